@@ -1,0 +1,22 @@
+/* A failed unit that no other check explains. */
+
+#include "checks.h"
+
+void check_last_start(Node *node) {
+    const char *unit = node->unit.name;
+    UnitState state;
+
+    if (node_daemon(node))
+        node_passed(node, arena_printf("%s runs", unit));
+    else if (manager_unit_state(unit, &state) < 0)
+        node_skipped(node, "systemd does not answer");
+    else if (!streq(state.active, "failed"))
+        node_passed(node, arena_printf("%s is %s", unit, state.active));
+    else if (report_first(node->report, STATE_FAIL))
+        node_skipped(node, arena_printf("%s has failed", unit));
+    else
+        FOUND(
+            node, START_FAILED,
+            arena_printf("%s has failed (%s), though nothing that we check is wrong now", unit, state.result),
+            arena_printf("Run: journalctl -u %s -n 30; systemctl start %s", unit, unit));
+}

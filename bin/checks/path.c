@@ -1,0 +1,37 @@
+/* Path=, and why any path is not there. */
+
+#include "../pending-mount.h"
+#include "checks.h"
+
+/* `finding.message` names the path, as the subject of a sentence that is finished here. */
+void path_failure(Node *node, const char *path, int error, Finding finding) {
+    const char *mount = error == -ENOENT ? pending_mount(&node->unit_path, path) : NULL;
+
+    if (mount) {
+        finding.cause = CAUSE_MOUNT_MISSING;
+        finding.message = arena_printf("%s is on %s, which is not mounted", finding.message, mount);
+        finding.remedy = arena_printf("Run: mount %s", text_shell_quote(mount));
+    } else if (error == -ETIMEDOUT || error == -ESTALE || error == -ENOTCONN) {
+        finding.cause = CAUSE_MOUNT_MISSING;
+        finding.message = arena_printf("%s cannot be reached: %s", finding.message, file_strerror(error));
+        finding.remedy = "See to the server of that file system, or mount it again.";
+    } else if (error == -ENOENT) {
+        finding.message = arena_printf("%s does not exist", finding.message);
+    } else {
+        finding.message = arena_printf("%s cannot be used: %s", finding.message, file_strerror(error));
+    }
+    node_found(node, &finding);
+}
+
+void gate_path(Node *node, const char *path) {
+    int r = file_stat(path, &(struct stat){0});
+
+    if (r == 0)
+        node_passed(node, arena_printf("%s exists", path));
+    else if (r == -EACCES && geteuid() != 0)
+        node_skipped(node, arena_printf("Only root can look at %s", path));
+    else
+        GATE_CLOSED(node, PATH_MISSING,
+                    r == -ENOENT ? arena_printf("%s does not exist", path)
+                                 : arena_printf("%s cannot be reached: %s", path, file_strerror(r)));
+}

@@ -1,0 +1,173 @@
+/* The watcher. After a failed start it waits without limit and starts the unit again. While a daemon runs
+ * unregistered it keeps that daemon's status line true. It ends at registration; a stop of the unit ends it
+ * through PartOf=. */
+
+#include <syslog.h>
+
+#include "announce.h"
+#include "repair.h"
+#include "start.h"
+#include "verbs.h"
+
+/* For a failure that no check explains. Each new start fires the site's OnFailure=, so these are few. */
+#define RETRY_FIRST (30 * SEC)
+#define RETRY_MAX (15 * MINUTE)
+#define RETRY_SPACING (3 * SEC) /* keeps clear of the default start limit, five in ten seconds */
+
+typedef struct Watch {
+    Waiter waiter;
+    UnitState state;
+    usec_t start_seen; /* the unit's start that the rest is about */
+    bool was_active;
+    bool was_enabled;
+    bool fault_seen;  /* something held the start, so there is no reason to wait once it has cleared */
+    usec_t requested; /* our latest start, or 0 */
+    usec_t retry_at, retry_after;
+    usec_t idle;
+} Watch;
+
+static bool memory_is_current(const Watch *watch) {
+    return watch->waiter.memory->phase_began >= watch->state.start_began;
+}
+
+/* Takes in how the unit's latest start went. */
+static void start_review(Watch *watch) {
+    Memory *memory = watch->waiter.memory;
+    usec_t repaired = memory->repaired_key;
+
+    if (watch->start_seen == watch->state.start_began)
+        return;
+    watch->start_seen = watch->state.start_began;
+    memory_load(watch->waiter.order.unit, memory);
+    memory->repaired_key = memory->repaired_key ?: repaired;
+    if (!memory_is_current(watch)) {
+        contact_forget(&memory->contact);
+        memory->phase = PHASE_NONE;
+        memory->situation = 0;
+    }
+    watch->was_enabled = watch->was_enabled || (memory->phase != PHASE_NONE && memory->was_enabled);
+
+    /* A daemon that exits has a reason that is still there. A signal or a timeout deserves one quick try. */
+    bool exited = streq(watch->state.result, "exit-code") || streq(watch->state.result, "protocol");
+    watch->fault_seen =
+        memory->phase == PHASE_HELD || (!watch->requested && (!exited || memory->phase == PHASE_NONE));
+    watch->retry_at = now() + watch->retry_after;
+}
+
+/* These return whether to go on. */
+
+static bool registration_follow(Watch *watch) {
+    Waiter *waiter = &watch->waiter;
+    UnitState state;
+
+    watch->was_active = true;
+    if (waiter->memory->phase == PHASE_REGISTERED)
+        return false;
+
+    waiter->order.purpose = PURPOSE_SERVE;
+    waiter_look(waiter, FOREVER);
+    if (manager_unit_state(waiter->order.unit, &state) < 0 || !streq(state.active, "active") ||
+        state.start_began != watch->start_seen)
+        return true;
+
+    announce_changes(waiter);
+    announce_status(0, status_running(waiter));
+    if (state.main_pid)
+        announce_status(state.main_pid, status_running(waiter));
+    if (!waiter->failure)
+        return false;
+    waiter_pause(waiter, repair_advance(waiter));
+    return true;
+}
+
+static bool unit_start(Watch *watch) {
+    Waiter *waiter = &watch->waiter;
+    const char *unit = waiter->order.unit;
+    UnitState state;
+
+    if (now() < watch->requested + RETRY_SPACING && watch->requested) {
+        sleep_until(watch->requested + RETRY_SPACING);
+        return true;
+    }
+
+    /* Someone may have stepped in during the pass. */
+    int enablement = manager_unit_enablement(unit);
+    if (enablement == UNIT_MASKED || (enablement == UNIT_DISABLED && watch->was_enabled)) {
+        announce_event(unit, LOG_NOTICE, "Not starting it again: the unit has been disabled or masked.");
+        return false;
+    }
+    if (manager_unit_state(unit, &state) < 0 || state.has_job || state.start_began != watch->start_seen)
+        return true;
+
+    announce_event(unit, LOG_NOTICE,
+                   watch->fault_seen ? "Nothing holds the start any more; starting the unit."
+                                     : "Trying the start again.");
+    start_note_report(waiter);
+    waiter->memory->was_enabled = watch->was_enabled;
+    memory_save(unit, waiter->memory, PHASE_CLEARED);
+    manager_start(unit);
+
+    watch->retry_after = watch->fault_seen ? RETRY_FIRST : MIN(2 * watch->retry_after, RETRY_MAX);
+    watch->fault_seen = false;
+    watch->requested = now();
+    watch->retry_at = now() + watch->retry_after;
+    return true;
+}
+
+static bool start_await(Watch *watch) {
+    Waiter *waiter = &watch->waiter;
+    const Memory *memory = waiter->memory;
+
+    waiter->order.purpose = PURPOSE_START;
+    waiter_look(waiter, FOREVER);
+    announce_changes(waiter);
+    watch->fault_seen = watch->fault_seen || waiter->failure;
+
+    usec_t due = repair_advance(waiter);
+    if (!waiter->failure && due == FOREVER &&
+        (watch->fault_seen || waiter->report->situation != memory->situation || now() >= watch->retry_at))
+        return unit_start(watch);
+
+    announce_status(0, waiter->failure
+                           ? status_waiting(waiter)
+                           : "No check explains the failure; waiting for a change, or to try again.");
+    waiter_pause(waiter, waiter->failure ? due : MIN(due, watch->retry_at));
+    return true;
+}
+
+static bool watch_round(Watch *watch) {
+    const UnitState *state = &watch->state;
+    int r = manager_unit_state(watch->waiter.order.unit, &watch->state);
+    bool active = streq(state->active, "active"), failed = streq(state->active, "failed");
+
+    if (r < 0 || (!active && (unit_state_is_live(state) || state->has_job))) {
+        /* A start or a stop is under way, and has its own checks. */
+        watch->idle = MIN(watch->idle * 3 / 2 + 10 * MSEC, SEC);
+        sleep_until(now() + watch->idle);
+        return true;
+    }
+    watch->idle = 0;
+    start_review(watch);
+    if (active)
+        return registration_follow(watch);
+
+    /* What becomes of a daemon that did start is up to the site's Restart=. */
+    if ((state->start_succeeded &&
+         (failed || watch->was_active || state->start_began > watch->waiter.began)) ||
+        watch->waiter.memory->phase == PHASE_STOPPED)
+        return false;
+    if (watch->requested && !failed && (!state->condition_met || streq(state->result, "exec-condition")))
+        return false;
+    return start_await(watch);
+}
+
+int verb_watch(const Arguments *arguments) {
+    static Watch watch = {.start_seen = -1, .retry_after = RETRY_FIRST};
+
+    waiter_exit_on_signal(0);
+    waiter_init(&watch.waiter, arguments->unit, PURPOSE_START, CALLER_WATCHER);
+    watch.was_enabled = manager_unit_enablement(arguments->unit) == UNIT_ENABLED;
+    while (watch_round(&watch))
+        continue;
+    return 0;
+}

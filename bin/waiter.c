@@ -1,0 +1,221 @@
+#include "waiter.h"
+
+#include <signal.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+
+#include "base/worker.h"
+
+#define TICK (250 * MSEC)
+#define GRACE (250 * MSEC)  /* that a pass gets to finish once something has changed */
+#define SPACING (20 * MSEC) /* between passes in a burst of events */
+
+struct Shared {
+    Progress progress;
+    WatchList watches;
+    Memory memory;
+    Report reports[3]; /* the latest, the one before, and the one being written */
+};
+
+static Shared *signal_shared;
+static int signal_status;
+
+static void command_end(Shared *shared) {
+    if (shared && shared->progress.steps.group > 1)
+        kill(-shared->progress.steps.group, SIGKILL);
+}
+
+static void on_signal(int number) {
+    command_end(signal_shared);
+    _exit(signal_status);
+}
+
+void waiter_exit_on_signal(int status) {
+    signal_status = status;
+    signal(SIGTERM, on_signal);
+    signal(SIGINT, on_signal);
+}
+
+void waiter_init(Waiter *waiter, const char *unit, Purpose purpose, Caller caller) {
+    Shared *shared = mmap(NULL, sizeof(Shared), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+
+    if (shared == MAP_FAILED)
+        abort();
+    *waiter = (Waiter){
+        .order = {.unit = unit, .purpose = purpose, .caller = caller, .settings = settings_load("")},
+        .memory = &shared->memory,
+        .report = &shared->reports[0],
+        .previous = &shared->reports[1],
+        .began = now(),
+        .shared = shared,
+    };
+    if (caller != CALLER_SHELL)
+        memory_load(unit, waiter->memory);
+    events_init(&waiter->events);
+    waiter->mark = arena_mark();
+    signal_shared = shared;
+}
+
+static Report *report_spare(const Waiter *waiter) {
+    Report *report = waiter->shared->reports;
+
+    while (report == waiter->report || report == waiter->previous)
+        report++;
+    return report;
+}
+
+static void pass_work(void *unused, const void *argument) {
+    const Waiter *waiter = argument;
+    Shared *shared = waiter->shared;
+
+    signal(SIGTERM, SIG_DFL);
+    signal(SIGINT, SIG_DFL);
+    madvise(shared, sizeof(*shared), MADV_DONTFORK);
+    steps_attach(&shared->progress.steps, &waiter->hung);
+    watch_attach(waiter->events.fds[EVENT_FILES], &shared->watches);
+    watch_path(SETTINGS_FILE);
+    watch_path(SETTINGS_FILE ".d/");
+    if (waiter->order.caller == CALLER_WATCHER) /* someone else's start shows there */
+        watch_path(memory_path(waiter->order.unit));
+    pass_run(&waiter->order, &shared->progress, &shared->memory, report_spare(waiter));
+}
+
+static void events_await(Waiter *waiter, int fd, usec_t deadline) {
+    if (waiter->tick) {
+        waiter->tick(waiter);
+        deadline = MIN(deadline, now() + TICK);
+    }
+    if (events_wait(&waiter->events, fd, deadline))
+        waiter->changed = true;
+}
+
+/* Returns as worker_status() does: WORKER_RUNNING if it was cut off by the deadline or by a change. */
+static int pass_attempt(Waiter *waiter, usec_t deadline, bool yields, pid_t *stuck) {
+    usec_t grace_ends = now() + GRACE;
+    Worker worker;
+
+    waiter->changed = false;
+    waiter->shared->progress.steps = (StepLog){0};
+    int r = worker_start(&worker, pass_work, waiter, 0, STEP_PATIENCE);
+    if (r < 0)
+        return r;
+
+    for (usec_t end = deadline; (r = worker_status(&worker)) == WORKER_RUNNING && now() < end;) {
+        usec_t look = worker_next_look(&worker);
+
+        events_await(waiter, worker.fd, MIN(end, look));
+        if (waiter->changed && yields)
+            end = MIN(deadline, grace_ends);
+    }
+    worker_stop(&worker, NULL);
+    command_end(waiter->shared);
+    *stuck = worker.pid;
+    return r;
+}
+
+/* Runs the pass again until it gets past whatever hangs or crashes. */
+static bool pass_complete(Waiter *waiter, usec_t deadline) {
+    Progress *progress = &waiter->shared->progress;
+    bool yields = true;
+
+    progress->crashed = 0;
+    hung_steps_forgive(&waiter->hung);
+    for (unsigned mishaps = 0; now() < deadline;) {
+        pid_t stuck = 0;
+        int r = pass_attempt(waiter, deadline, yields, &stuck);
+
+        if (r == 0)
+            return true;
+        if (r == WORKER_RUNNING) {
+            /* Something slow must get its time even on a host where things change all the time. */
+            yields = waiter->failure && waiter->failure->cause == CAUSE_CONTROLLER_UNREACHABLE;
+            if (stuck)
+                hung_steps_add(&waiter->hung, &progress->steps, stuck);
+            continue;
+        }
+        if (r == -ETIMEDOUT && hung_steps_add(&waiter->hung, &progress->steps, stuck))
+            continue;
+        if (mishaps++ > 0) /* once may be someone's kill, or the OOM killer */
+            progress->crashed |= 1U << progress->current;
+        if (mishaps > CHECKS_MAX) {
+            Report *report = report_spare(waiter);
+
+            memset(report, 0, offsetof(Report, results));
+            report->daemon = "the daemon";
+            report->results[report->count++] =
+                result_make("checks", STATE_WARN, CAUSE_UNVERIFIED, "The checks cannot be run", NULL);
+            return true;
+        }
+    }
+    return false;
+}
+
+/* The longer an outage lasts, the less we ask of the controller. */
+static void order_update(Waiter *waiter) {
+    Order *order = &waiter->order;
+    usec_t age = waiter->failure ? now() - waiter->failure_began : 0;
+
+    order->pause = age < 5 * MINUTE ? 500 * MSEC : age < 15 * MINUTE ? 1500 * MSEC : 3 * SEC;
+    order->calm = (age < 15 * MINUTE ? 1 : 3) * jitter(10 * SEC, 12 * SEC);
+    order->on_controller =
+        order->purpose != PURPOSE_CHECK && waiter->failure && streq(waiter->failure->check, "controller");
+}
+
+bool waiter_look(Waiter *waiter, usec_t deadline) {
+    if (waiter->look_began) {
+        arena_release(waiter->mark);
+        waiter->order.settings = settings_load("");
+    }
+    waiter->look_began = now();
+    order_update(waiter);
+    if (!pass_complete(waiter, deadline))
+        return false;
+
+    const Report *report = report_spare(waiter);
+    const Result *failure = report_first(report, STATE_FAIL);
+    if (failure && !(waiter->failure && waiter->failure->cause == failure->cause)) {
+        waiter->failure_began = now();
+        waiter->failing_since = time(NULL);
+    }
+    waiter->previous = waiter->report;
+    waiter->report = report;
+    waiter->failure = failure;
+    return true;
+}
+
+static usec_t next_look(const Waiter *waiter) {
+    const Order *order = &waiter->order;
+    Pace pace = cause_info(waiter->failure ? waiter->failure->cause : CAUSE_NONE)->pace;
+    usec_t age = now() - waiter->failure_began, interval;
+
+    if (pace == PACE_ON_EVENT || order->purpose == PURPOSE_CHECK) {
+        bool on_controller = order->purpose != PURPOSE_CHECK && waiter->failure && waiter->report->retry_at &&
+                             cause_info(waiter->failure->cause)->class == CLASS_CONTROLLER;
+
+        return on_controller ? waiter->report->retry_at : now() + order->calm;
+    }
+    if (pace == PACE_FADING)
+        interval = MAX(MIN(2 * age + 2 * MSEC, SEC), MIN(age / 4, order->calm));
+    else
+        interval = pace == PACE_EAGER ? order->pause : MIN(2 * order->pause, 3 * SEC);
+    return (pace == PACE_FADING ? now() : waiter->look_began) + jitter(interval * 7 / 10, interval * 13 / 10);
+}
+
+void waiter_pause(Waiter *waiter, usec_t deadline) {
+    usec_t due = next_look(waiter);
+
+    deadline = MIN(deadline, due);
+
+    /* Only a pass can set watches, and a healthy start should not pay for them: closing an inotify instance
+     * takes longer than all checks. So the first long pause is skipped in favour of a pass that sets them. */
+    if (!waiter->events.watches && due - now() > 200 * MSEC) {
+        events_open(&waiter->events, &waiter->shared->watches);
+        return;
+    }
+
+    events_await_process(&waiter->events, waiter->report->awaited);
+    while (!waiter->changed && now() < deadline)
+        events_await(waiter, -1, deadline);
+    if (waiter->changed)
+        sleep_until(MIN(deadline, waiter->look_began + SPACING));
+}

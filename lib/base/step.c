@@ -1,0 +1,86 @@
+#include "base/step.h"
+
+#include <pthread.h>
+#include <sys/wait.h>
+
+#include "base/text.h"
+#include "base/worker.h"
+
+/* Parsing and scanning are bounded by the limits on their input; this only catches a defect. */
+#define BETWEEN_STEPS (10 * SEC)
+
+static StepLog *own_log;
+static const HungSteps *known_hung;
+static usec_t own_patience = STEP_PATIENCE;
+
+static void steps_detach(void) {
+    own_log = NULL;
+}
+
+void steps_set_patience(usec_t patience) {
+    own_patience = patience;
+}
+
+void steps_attach(StepLog *log, const HungSteps *hung) {
+    own_log = log;
+    known_hung = hung;
+    pthread_atfork(NULL, NULL, steps_detach);
+    worker_allow(BETWEEN_STEPS);
+}
+
+bool steps_attached(void) {
+    return own_log;
+}
+
+bool step_begin(const char *name) {
+    if (!own_log)
+        return true;
+
+    uint64_t step = hash_text(0, name) | 1;
+    for (size_t i = 0; i < known_hung->count; i++)
+        if (known_hung->items[i].step == step) {
+            step_overran();
+            return false;
+        }
+    own_log->current = step;
+    worker_allow(own_patience);
+    return true;
+}
+
+void step_end(void) {
+    if (!own_log)
+        return;
+    worker_allow(BETWEEN_STEPS);
+    own_log->current = 0;
+}
+
+usec_t step_patience(void) {
+    return own_patience;
+}
+
+void step_overran(void) {
+    if (own_log)
+        own_log->overran = true;
+}
+
+void step_set_group(pid_t group) {
+    if (own_log)
+        own_log->group = group;
+}
+
+bool hung_steps_add(HungSteps *hung, const StepLog *log, pid_t stuck) {
+    if (!log->current || hung->count == STEPS_HUNG_MAX)
+        return false;
+    hung->items[hung->count].step = log->current;
+    hung->items[hung->count++].pid = stuck;
+    return true;
+}
+
+void hung_steps_forgive(HungSteps *hung) {
+    size_t kept = 0;
+
+    for (size_t i = 0; i < hung->count; i++)
+        if (hung->items[i].pid > 0 && waitpid(hung->items[i].pid, NULL, WNOHANG) == 0)
+            hung->items[kept++] = hung->items[i];
+    hung->count = kept;
+}

@@ -1,0 +1,55 @@
+#pragma once
+
+#include "policy/cause.h"
+#include "systemd/syntax.h"
+
+#define SETTINGS_FILE "/etc/slurmd-wait-ready.conf"
+#define DEFAULT_TIMEOUT (20 * SEC)
+#define GATES_MAX 64
+
+typedef enum Mode {
+    MODE_ENFORCE,
+    MODE_OBSERVE,
+    MODE_OFF,
+} Mode;
+
+typedef enum Treatment {
+    TREAT_DEFAULT,
+    TREAT_HOLD,
+    TREAT_WARN,
+    TREAT_IGNORE,
+} Treatment;
+
+typedef enum GateKind {
+    GATE_MOUNT,
+    GATE_INTERFACE,
+    GATE_PATH,
+    GATE_COMMAND,
+    GATE_URL,
+} GateKind;
+
+typedef struct Gate {
+    GateKind kind;
+    const char *value;
+} Gate;
+
+typedef struct Settings {
+    Mode mode;
+    usec_t timeout;
+    bool repair;
+    Treatment treatments[CAUSE_COUNT];
+    struct {
+        Gate *items;
+        size_t count;
+    } gates;
+    Strings errors; /* "FILE:LINE: what is wrong", for each line that was skipped */
+} Settings;
+
+Settings settings_default(void);
+
+/* Applies one file. Only one that is `trusted` may name commands and URLs. */
+void settings_parse(Settings *settings, const char *text, size_t size, const char *file, bool trusted);
+
+/* The defaults, then the settings file, its drop-ins and the kernel command line. `root` is "" except in
+ * tests. */
+Settings settings_load(const char *root);

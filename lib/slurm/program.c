@@ -1,0 +1,113 @@
+#include "slurm/program.h"
+
+#include <inttypes.h>
+
+#include "base/spawn.h"
+#include "base/text.h"
+#include "build-config.h"
+#include "slurm/service.h"
+
+#define LIBRARY_MAX (256 * MIB) /* with debugging symbols */
+
+typedef struct Remembered {
+    uint64_t fingerprint;
+    char library[512];
+    Program program;
+} Remembered;
+
+static uint64_t files_fingerprint(const char *program, const char *library) {
+    return file_fingerprint(file_fingerprint(hash_text(sizeof(Remembered), PROJECT_VERSION), program),
+                            library);
+}
+
+static char *program_output(const ProgramQuery *query, const char *argument, const char *variable) {
+    Buffer output;
+    Spawn spawn = {
+        .argv = (char *[]){arena_strdup(query->path), arena_strdup(argument), NULL},
+        .variable = variable,
+        .another = query->library_path ? arena_printf("LD_LIBRARY_PATH=%s", query->library_path) : NULL,
+        .unprivileged = query->unprivileged || query->library_path,
+    };
+
+    return spawn_run(&spawn, &output) == 0 ? output.data : NULL;
+}
+
+/* Slurm's common code is a library of its own unless it was built --without-shared-libslurm. */
+static const char *library_find(const ProgramQuery *query) {
+    Strings words = strings_split(program_output(query, "-V", "LD_TRACE_LOADED_OBJECTS=1"), WHITESPACE);
+
+    LIST_FOREACH(word, words)
+        if (**word == '/' && strstr(*word, "/libslurmfull"))
+            return *word;
+    return query->path;
+}
+
+static bool is_version(const char *text) {
+    return strspn(text, DIGITS) == 2 && text[2] == '.' && strspn(text + 3, DIGITS) == 2 && text[5] == '.' &&
+           strspn(text + 6, DIGITS) > 0;
+}
+
+static bool is_default_conf(const char *text) {
+    return *text == '/' && text_ends_with(text, "/slurm.conf") &&
+           !text_ends_with(text, "/slurm/conf/slurm.conf") && !streq(text, "/slurm.conf") &&
+           !strchr(text, '%');
+}
+
+/* The one string constant that passes `test`; NULL if there is none, or a choice. */
+static const char *constant_find(Buffer image, bool (*test)(const char *text)) {
+    const char *found = NULL;
+
+    for (const char *at = image.data; at && at < image.data + image.size; at += *at ? strlen(at) : 1) {
+        if (!*at || !test(at))
+            continue;
+        if (found && !streq(found, at))
+            return NULL;
+        found = at;
+    }
+    return found;
+}
+
+static void program_examine(const ProgramQuery *query, Remembered *facts) {
+    Program *program = &facts->program;
+    Buffer image = {0};
+
+    TEXT_COPY(facts->library, library_find(query));
+    facts->fingerprint = files_fingerprint(query->path, facts->library);
+    file_read(facts->library, LIBRARY_MAX, &image);
+    TEXT_COPY(program->default_conf, constant_find(image, is_default_conf));
+
+    if (query->daemon == DAEMON_SACKD) { /* it has no -V */
+        TEXT_COPY(program->version, constant_find(image, is_version));
+    } else {
+        Strings words = strings_split(program_output(query, "-V", NULL), WHITESPACE);
+
+        LIST_FOREACH(word, words)
+            if (is_version(*word))
+                TEXT_COPY(program->version, *word);
+    }
+    program->release = release_from_version(program->version);
+}
+
+int program_inspect(const ProgramQuery *query, Program *program) {
+    const char *cache = arena_printf(RUNTIME_DIRECTORY "/program-%016" PRIx64,
+                                     hash_text(hash_text(0, query->path), query->library_path));
+    Remembered facts;
+
+    *program = (Program){0};
+    int r = program_is_script(query->path);
+    if (r != 0) {
+        program->script = r > 0;
+        return MIN(r, 0);
+    }
+
+    r = file_read_start(cache, &facts, sizeof(facts));
+    TEXT_TERMINATE(facts.library);
+    if (r != sizeof(facts) || facts.fingerprint != files_fingerprint(query->path, facts.library)) {
+        memset(&facts, 0, sizeof(facts));
+        program_examine(query, &facts);
+        if (query->remember && *facts.program.version)
+            file_write_atomic(cache, &facts, sizeof(facts));
+    }
+    *program = facts.program;
+    return 0;
+}

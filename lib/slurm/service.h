@@ -1,0 +1,33 @@
+#pragma once
+
+/* How a unit runs one of Slurm's daemons. */
+
+#include "slurm/options.h"
+#include "systemd/unit.h"
+
+typedef struct Service {
+    Daemon daemon;
+    const char *type;            /* with the default filled in */
+    const Assignment *type_line; /* or NULL */
+    const Assignment *exec_line; /* the first ExecStart=, or NULL */
+    const char *prefix;          /* its "-", "+" and so on */
+    Strings words;               /* after the prefix; specifiers are resolved, variables are not */
+    bool direct;                 /* by its name, the program is the daemon itself and not a wrapper */
+} Service;
+
+Service service_from_unit(const Unit *unit);
+
+/* Whether Type= and the unit's literal flags make systemd wait for the daemon's own notification. */
+bool service_notifies(const Service *service);
+
+/* The path in a plain ConditionPathExists= on slurm.conf, or NULL if `condition` is any other. */
+const char *condition_config_path(const Assignment *condition);
+
+/* The name of munge's unit on this host. */
+const char *munge_unit_name(const UnitPath *path);
+
+/* Finds a program as systemd does, if its path is not absolute. */
+const char *service_program(const Service *service, const char *root);
+
+/* 1 for a script, 0 for a binary, or why the file cannot be read. */
+int program_is_script(const char *path);

@@ -1,0 +1,46 @@
+#pragma once
+
+/* Questions and requests to the running systemd. Each has a deadline and a connection of its own, so a
+ * manager that is busy, or is re-executing, costs one failed call and no more. */
+
+#include <sys/types.h>
+
+#include "base/arena.h"
+#include "base/clock.h"
+
+typedef struct UnitState {
+    char active[24]; /* ActiveState= */
+    char result[24];
+    char id[256];
+    bool has_job;
+    bool stop_queued;
+    bool condition_met;
+    pid_t main_pid;
+    usec_t start_began;      /* of the latest start, or 0 */
+    usec_t start_began_wall; /* the same on the wall clock */
+    bool start_succeeded;
+} UnitState;
+
+int manager_unit_state(const char *unit, UnitState *state);
+
+/* Neither inactive nor failed. */
+bool unit_state_is_live(const UnitState *state);
+
+typedef enum Enablement {
+    UNIT_DISABLED,
+    UNIT_ENABLED,
+    UNIT_MASKED, /* or gone */
+} Enablement;
+
+/* Returns an Enablement. */
+int manager_unit_enablement(const char *unit);
+
+/* These queue a job and do not wait for it. */
+int manager_start(const char *unit);
+int manager_try_restart(const char *unit);
+
+/* What DefaultEnvironment= and `systemctl set-environment` give every service. */
+Strings manager_environment(void);
+
+/* INT_MAX if unknown. */
+int manager_version(void);

@@ -1,0 +1,296 @@
+#include "systemd/unit.h"
+
+#include <ctype.h>
+#include <stdio.h>
+#include <sys/utsname.h>
+
+#include "base/path.h"
+#include "base/text.h"
+#include "systemd/drop-ins.h"
+
+#define ALIASES_MAX 8
+
+UnitPath unit_path(const char *root, bool with_generated) {
+    static const char *const directories[] = {
+        "/etc/systemd/system.control",   "/run/systemd/system.control",  "/run/systemd/transient",
+        "/run/systemd/generator.early",  "/etc/systemd/system",          "/etc/systemd/system.attached",
+        "/run/systemd/system",           "/run/systemd/system.attached", "/run/systemd/generator",
+        "/usr/local/lib/systemd/system", "/lib/systemd/system",          "/usr/lib/systemd/system",
+        "/run/systemd/generator.late",
+    };
+    UnitPath path = {.root = root};
+    struct stat status, previous = {0};
+
+    for (size_t i = 0; i < ELEMENTSOF(directories); i++) {
+        char *directory = arena_printf("%s%s", root, directories[i]);
+
+        if ((!with_generated && strstr(directories[i], "/generator")) || stat(directory, &status) < 0)
+            continue;
+        if (status.st_ino == previous.st_ino && status.st_dev == previous.st_dev) /* /lib is /usr/lib */
+            path.directories.items[path.directories.count - 1] = directory;
+        else
+            LIST_APPEND(path.directories, directory);
+        previous = status;
+    }
+    return path;
+}
+
+/* "a@.service" for "a@b.service", otherwise NULL. */
+static const char *template_of(const char *name) {
+    const char *at = strchr(name, '@'), *dot = strrchr(name, '.');
+
+    return at && dot > at + 1 ? arena_printf("%.*s%s", (int)(at + 1 - name), name, dot) : NULL;
+}
+
+static const char *entry_find(const UnitPath *path, const char *name) {
+    LIST_FOREACH(directory, path->directories) {
+        const char *file = path_join(*directory, name);
+
+        if (lstat(file, &(struct stat){0}) == 0)
+            return file;
+    }
+    return NULL;
+}
+
+bool unit_exists(const UnitPath *path, const char *name) {
+    return entry_find(path, name);
+}
+
+/* The name that the link `file` is an alias for, or NULL if it is the unit's file or a link to one. */
+static const char *alias_target(const UnitPath *path, const char *file) {
+    const char *target = path_follow(file), *name = target ? path_name(target) : NULL;
+
+    return name && !streq(name, path_name(file)) && entry_find(path, name) ? name : NULL;
+}
+
+/* Follows aliases and templates to the unit's file, and corrects `*name` on the way. */
+static const char *fragment_find(const UnitPath *path, const char **name) {
+    const char *file = entry_find(path, *name);
+
+    if (!file && template_of(*name))
+        file = entry_find(path, template_of(*name));
+    for (int hops = 0; file && hops < ALIASES_MAX; hops++) {
+        const char *target = alias_target(path, file);
+
+        if (!target)
+            return file;
+        if (!strstr(target, "@."))
+            *name = target;
+        file = entry_find(path, target);
+    }
+    return NULL;
+}
+
+/* The names under which the unit can have drop-ins, the most specific first. */
+static Strings drop_in_owners(const UnitPath *path, const char *name, const char *asked) {
+    Strings names = {0}, owners = {0};
+    const char *type = strrchr(name, '.');
+
+    LIST_APPEND(names, arena_strdup(name));
+    if (!streq(name, asked))
+        LIST_APPEND(names, arena_strdup(asked));
+
+    /* An alias matters only if it has drop-ins, and those are the administrator's. */
+    LIST_FOREACH(directory, path->directories) {
+        Strings entries;
+
+        if (!text_ends_with(*directory, "/systemd/system") ||
+            strstr(*directory + strlen(path->root), "/lib/"))
+            continue;
+        directory_list(*directory, &entries);
+        LIST_FOREACH(entry, entries) {
+            if (!text_ends_with(*entry, ".service.d"))
+                continue;
+
+            char *alias = arena_strndup(*entry, strlen(*entry) - strlen(".d"));
+            const char *target = alias;
+            if (!strings_contain(names, alias) && fragment_find(path, &target) && streq(target, name))
+                LIST_APPEND(names, alias);
+        }
+    }
+
+    LIST_FOREACH(each, names) {
+        LIST_APPEND(owners, *each);
+        if (template_of(*each))
+            LIST_APPEND(owners, arena_strdup(template_of(*each)));
+        for (int size = (int)strcspn(*each, "@.") - 1; size > 1; size--)
+            if ((*each)[size - 1] == '-')
+                LIST_APPEND(owners, arena_printf("%.*s%s", size, *each, type));
+    }
+    LIST_APPEND(owners, arena_strdup(type + 1));
+    return owners;
+}
+
+/* Returns the file's size. */
+static int file_parse(const UnitPath *path, const char *file, Unit *unit) {
+    Buffer text;
+    int r = file_read(file, SYNTAX_FILE_MAX, &text);
+
+    if (r == 0)
+        r = syntax_parse(text.data, text.size, file + strlen(path->root), &unit->assignments);
+    return r < 0 ? r : (int)text.size;
+}
+
+int unit_load(const UnitPath *path, const char *name, Unit *unit) {
+    Strings directories = {0};
+
+    *unit = (Unit){.name = name, .alias = name};
+    const char *fragment = strchr(name, '.') ? fragment_find(path, &unit->name) : NULL;
+    int r = fragment ? file_parse(path, fragment, unit) : -ENOENT;
+    if (r <= 0)
+        return r < 0 ? r : -ERFKILL;
+
+    /* Between files of one name, the directory's rank decides first, but service.d/ loses to all. */
+    Strings owners = drop_in_owners(path, unit->name, name);
+    LIST_FOREACH(directory, path->directories)
+        for (size_t i = 0; i + 1 < owners.count; i++)
+            LIST_APPEND(directories, arena_printf("%s/%s.d", *directory, owners.items[i]));
+    LIST_FOREACH(directory, path->directories)
+        LIST_APPEND(directories, arena_printf("%s/%s.d", *directory, owners.items[owners.count - 1]));
+
+    Strings files = drop_ins_find(directories);
+    LIST_FOREACH(file, files) {
+        if (strstr(*file, "/run/systemd/generator/") && text_ends_with(*file, DROP_IN_SUFFIX))
+            continue;
+        unit->vetoed = unit->vetoed || streq(path_name(*file), DROP_IN_NAME);
+        unit->last_drop_in = path_name(*file);
+
+        /* systemd keeps what it could read of a drop-in. */
+        r = file_parse(path, *file, unit);
+        if (r < 0 && r != -ENOENT && r != -EBADMSG && r != -EBADFD)
+            return r;
+    }
+    return 0;
+}
+
+static bool assigns(const Assignment *assignment, const char *section, const char *key) {
+    if (!assignment->key || !streq(assignment->section, section))
+        return false;
+    return text_ends_with(key, "*") ? strncmp(assignment->key, key, strlen(key) - 1) == 0
+                                    : streq(assignment->key, key);
+}
+
+const Assignment *unit_last(const Unit *unit, const char *section, const char *key, const char *choices) {
+    const Assignment *last = NULL;
+
+    LIST_FOREACH(assignment, unit->assignments)
+        if (assigns(assignment, section, key) &&
+            (!choices || strings_contain(strings_split(choices, " "), assignment->value)))
+            last = *assignment->value ? assignment : NULL;
+    return last;
+}
+
+const char *unit_value(const Unit *unit, const char *section, const char *key) {
+    const Assignment *last = unit_last(unit, section, key, NULL);
+
+    return last ? last->value : NULL;
+}
+
+bool unit_boolean(const Unit *unit, const char *section, const char *key, bool otherwise) {
+    LIST_FOREACH(assignment, unit->assignments)
+        if (assigns(assignment, section, key) && syntax_boolean(assignment->value) >= 0)
+            otherwise = syntax_boolean(assignment->value);
+    return otherwise;
+}
+
+Assignments unit_list(const Unit *unit, const char *section, const char *key) {
+    Assignments list = {0};
+
+    LIST_FOREACH(assignment, unit->assignments) {
+        if (!assigns(assignment, section, key))
+            continue;
+        if (*assignment->value)
+            LIST_APPEND(list, *assignment);
+        else
+            list = (Assignments){0};
+    }
+    return list;
+}
+
+usec_t unit_start_timeout(const Unit *unit) {
+    usec_t timeout = 0;
+
+    LIST_FOREACH(assignment, unit->assignments)
+        if ((assigns(assignment, "Service", "TimeoutStartSec") ||
+             assigns(assignment, "Service", "TimeoutSec")) &&
+            syntax_timespan(assignment->value) >= 0)
+            timeout = syntax_timespan(assignment->value) ?: FOREVER;
+    return timeout;
+}
+
+static const char *name_unescape(const char *part) {
+    Strings words = {0};
+    char *copy = arena_strdup(part);
+
+    for (char *dash = copy; (dash = strchr(dash, '-'));)
+        *dash = '/';
+    syntax_split(copy, ESCAPES_C, &words);
+    return strings_join(words, " ");
+}
+
+static const char *specifier_value(const char *name, char specifier) {
+    const char *at = strchr(name, '@'), *dot = strrchr(name, '.');
+    const char *prefix = arena_strndup(name, (at && at < dot ? at : dot) - name);
+    const char *instance = at && at < dot ? arena_strndup(at + 1, dot - at - 1) : "";
+    const char *last = strrchr(prefix, '-') ? strrchr(prefix, '-') + 1 : prefix;
+    struct utsname host;
+
+    uname(&host);
+    const struct {
+        char specifier;
+        const char *value;
+    } table[] = {
+        {'%', "%"},
+        {'n', name},
+        {'N', arena_strndup(name, dot - name)},
+        {'p', prefix},
+        {'P', name_unescape(prefix)},
+        {'i', instance},
+        {'I', name_unescape(instance)},
+        {'j', last},
+        {'J', name_unescape(last)},
+        {'H', arena_strdup(host.nodename)},
+        {'l', arena_strndup(host.nodename, strcspn(host.nodename, "."))},
+        {'v', arena_strdup(host.release)},
+        {'t', "/run"},
+        {'E', "/etc"},
+        {'S', "/var/lib"},
+        {'C', "/var/cache"},
+        {'L', "/var/log"},
+        {'h', "/root"},
+        {'u', "root"},
+        {'U', "0"},
+    };
+
+    for (size_t i = 0; i < ELEMENTSOF(table); i++)
+        if (table[i].specifier == specifier)
+            return table[i].value;
+    return isalnum((unsigned char)specifier) ? NULL : arena_printf("%%%c", specifier);
+}
+
+const char *unit_expand_specifiers(const Unit *unit, const char *text) {
+    Strings parts = {0};
+
+    for (const char *percent; (percent = strchr(text, '%')) && percent[1]; text = percent + 2) {
+        const char *value = specifier_value(unit->name, percent[1]);
+
+        if (!value)
+            return NULL;
+        LIST_APPEND(parts, arena_printf("%.*s%s", (int)(percent - text), text, value));
+    }
+    return parts.count ? arena_printf("%s%s", strings_join(parts, ""), text) : text;
+}
+
+const char *mount_unit_name(const char *path) {
+    char *name = arena_alloc(4 * strlen(path) + sizeof(".mount")), *end = name;
+
+    for (const char *at = path + 1; *at; at++)
+        if (*at == '/')
+            *end++ = '-';
+        else if (isalnum((unsigned char)*at) || *at == '_' || *at == ':' || (*at == '.' && end > name))
+            *end++ = *at;
+        else
+            end += sprintf(end, "\\x%02x", (unsigned char)*at);
+    stpcpy(end, ".mount");
+    return name;
+}
