@@ -27,7 +27,7 @@ void *arena_grow(void *items, size_t count, size_t item_size);
     } while (0)
 
 #define LIST_FOREACH(item, list) \
-    for (__auto_type item = (list).items; item && item < (list).items + (list).count; item++)
+    for (__typeof__(*(list).items) *item = (list).items; item && item < (list).items + (list).count; item++)
 
 /* `items` ends in NULL unless it is NULL itself. */
 typedef struct Strings {
