@@ -17,10 +17,12 @@ static const char help[] =
     "Usage: " NAME " [wait] [--registered] [--timeout=SEC] [OPTION...]\n"
     "       " NAME " check [--watch[=SEC]] [OPTION...]\n"
     "       " NAME " explain\n"
+    "       " NAME " validate [FILE...]\n"
     "\n"
     "  wait             Wait until slurmd could start (the default)\n"
     "  check            Say what, if anything, keeps this node from running jobs\n"
     "  explain          Show what the generator adds to the units here, and why\n"
+    "  validate         Check the settings, or these settings files\n"
     "\n"
     "  --registered     Wait until the running slurmd is registered instead\n"
     "  --timeout=SEC    Give up after this long; 0 looks once, infinity never gives up\n"
@@ -56,11 +58,12 @@ typedef struct Verb {
 } Verb;
 
 static const Verb verbs[] = {
-    {"wait", verb_wait, "rtufjq", false}, {"check", verb_check, "wufjq", false},
-    {"explain", verb_explain, "", false}, {"condition", verb_condition, "u", true},
-    {"gate", verb_gate, "u", true},       {"exec", verb_exec, "p", true},
-    {"ready", verb_ready, "u", true},     {"confirm", verb_confirm, "u", true},
-    {"stopped", verb_stopped, "u", true}, {"watch", verb_watch, "u", true},
+    {"wait", verb_wait, "rtufjq", false},     {"check", verb_check, "wufjq", false},
+    {"explain", verb_explain, "", false},     {"validate", verb_validate, "", false},
+    {"condition", verb_condition, "u", true}, {"gate", verb_gate, "u", true},
+    {"exec", verb_exec, "p", true},           {"ready", verb_ready, "u", true},
+    {"confirm", verb_confirm, "u", true},     {"stopped", verb_stopped, "u", true},
+    {"watch", verb_watch, "u", true},
 };
 
 static _Noreturn void usage_error(const char *message) {
@@ -155,8 +158,8 @@ static const Verb *parse_argv(int argc, char *argv[], Arguments *arguments) {
         if (given[i] && !strchr(verb->options, options[i].val))
             usage_error(arena_printf("%s does not take --%s", name, options[i].name));
 
-    arguments->command = argv + optind;
-    if ((optind < argc) != (verb->run == verb_exec))
+    arguments->operands = argv + optind;
+    if (verb->run != verb_validate && (optind < argc) != (verb->run == verb_exec))
         usage_error(optind < argc ? arena_printf("unexpected argument '%s'", argv[optind])
                                   : "exec needs a command");
     if (verb->internal && !getenv("INVOCATION_ID"))

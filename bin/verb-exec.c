@@ -32,7 +32,7 @@ int verb_exec(const Arguments *arguments) {
     Strings given = {0}, argv = {0};
     Program program = {0};
 
-    for (char **word = arguments->command; *word; word++)
+    for (char **word = arguments->operands; *word; word++)
         LIST_APPEND(given, *word);
 
     const char *path = service_program(&(Service){.words = given}, "");

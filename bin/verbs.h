@@ -13,13 +13,14 @@ typedef struct Arguments {
     Format format;
     bool registered;
     bool pid_file;
-    char **command;
+    char **operands;
 } Arguments;
 
 /* Each returns the exit status. */
 int verb_wait(const Arguments *arguments);
 int verb_check(const Arguments *arguments);
 int verb_explain(const Arguments *arguments);
+int verb_validate(const Arguments *arguments);
 
 /* Those of the drop-in, in the order in which systemd runs them, and that of the watcher's unit. */
 int verb_condition(const Arguments *arguments);

@@ -162,6 +162,12 @@ void settings_parse(Settings *settings, const char *text, size_t size, const cha
     }
 }
 
+void settings_refuse(Settings *settings, const char *file, int error) {
+    error_add(settings, file,
+              error == -EFBIG ? arena_printf("it is over the limit of %zu MiB", SYNTAX_FILE_MAX / MIB)
+                              : file_strerror(error));
+}
+
 static bool only_root_writes(const char *path) {
     struct stat status;
 
@@ -177,7 +183,7 @@ static void file_load(Settings *settings, const char *root, const char *path) {
         settings_parse(settings, text.data, text.size, path + strlen(root),
                        only_root_writes(path) && only_root_writes(path_parent(path)));
     else if (r != -ENOENT && r != -EACCES) /* a user may not read a file that holds a password */
-        error_add(settings, path + strlen(root), file_strerror(r));
+        settings_refuse(settings, path + strlen(root), r);
 }
 
 static void command_line_load(Settings *settings, const char *root) {

@@ -50,6 +50,9 @@ Settings settings_default(void);
 /* Applies one file. Only one that is `trusted` may name commands and URLs. */
 void settings_parse(Settings *settings, const char *text, size_t size, const char *file, bool trusted);
 
+/* Notes that a file could not be read; `error` is from file_read(). */
+void settings_refuse(Settings *settings, const char *file, int error);
+
 /* The defaults, then the settings file, its drop-ins and the kernel command line. `root` is "" except in
  * tests. */
 Settings settings_load(const char *root);
