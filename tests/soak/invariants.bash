@@ -1,0 +1,62 @@
+# shellcheck shell=bash
+# What must hold once the faults have cleared, judged without asking the product.
+
+# Long enough for a busy machine, and for slurmd's own pauses between attempts to register.
+PATIENCE=${SOAK_PATIENCE:-100}
+
+# eventually SECONDS COMMAND...: like `within`, but ever less often, to leave the processor to the hosts
+eventually() {
+    local end=$((SECONDS + $1)) gap=50
+    until "${@:2}" >/dev/null 2>&1; do
+        ((SECONDS < end)) || return 1
+        pause $gap
+        gap=$((gap < 1000 ? gap * 3 / 2 : gap))
+    done
+}
+
+node_record() { on ctl SLURM_TIME_FORMAT=%s scontrol --oneliner show node node; }
+
+# The controller knows of the very slurmd that runs now, and would give it work.
+is_registered() {
+    local started
+    started=$(on node SLURM_CONF=/root/slurm.conf SLURM_TIME_FORMAT=%s scontrol show slurmd |
+        sed -n 's/^Boot time *= //p')
+    [[ $started && $(node_record) =~ \ State=(IDLE|ALLOCATED|MIXED)\ .*SlurmdStartTime=$started\  ]]
+}
+
+# Prints the first invariant that is broken.
+invariants_hold() {
+    if ! unit_is active; then
+        echo "the unit is not active"
+    elif ! one_tracked_slurmd; then
+        echo "there is not exactly one slurmd, the unit's main process"
+    elif ! is_registered; then
+        echo "the node is not registered"
+    elif ! nothing_resident >/dev/null; then
+        echo "a process of ours is left"
+    else
+        return 0
+    fi
+    return 1
+}
+
+await_invariants() { eventually "$PATIENCE" invariants_hold || invariants_hold; }
+
+job_begin() { on node 'rm -f /tmp/{started,go,done}' && start_long_job; }
+
+job_survived() {
+    on node touch /tmp/go
+    eventually "$PATIENCE" on ctl "scontrol show job $JOB | grep -E 'JobState=(COMPLETED|FAILED|NODE_FAIL|CANCELLED)'"
+    on node test -e /tmp/done && on ctl "scontrol show job $JOB | grep -q JobState=COMPLETED"
+}
+
+runs_a_job() { [[ $(on ctl srun -w node uname -s) == Linux ]]; }
+
+# Prints why the node is down, if the cause lies in Slurm and no start is to blame.
+slurm_limit() {
+    if unit_is failed && (($(unit ActiveEnterTimestampMonotonic) > $(unit InactiveExitTimestampMonotonic))); then
+        echo "slurmd died after its start had succeeded, and the unit has no Restart="
+    else
+        return 1
+    fi
+}

@@ -1,0 +1,19 @@
+#!/usr/bin/env bats
+# A short stretch of the soak. docs/soak.md tells how to run a long one.
+
+load common
+
+SOAK=$BATS_TEST_DIRNAME/../soak/run
+
+@test "a seed always stands for the same run" {
+    [[ $("$SOAK" --plan --seed 7 --runs 1) == "$("$SOAK" --plan --runs 10 | sed -n 8p)" ]]
+    (($("$SOAK" --plan --runs 10 | cut -f2 | sort -u | wc -l) == 10))
+}
+
+@test "the node recovers from random faults" {
+    run "$SOAK" --seed 10 --runs 10 --suites "$SUITE" --logs "$BATS_TEST_TMPDIR"
+    echo "$output"
+    awk -v logs="$BATS_TEST_TMPDIR" '$2 != "pass" { print logs "/" $1 ".log" }' "$BATS_TEST_TMPDIR/results" |
+        xargs -r cat
+    ((status == 0))
+}
