@@ -24,14 +24,18 @@ libraries = [
 
 prefix = get_option('prefix')
 
-# systemd searches /usr and /usr/local. Under any other prefix these files must still go where it looks.
+# Whatever the prefix, these files must go where systemd looks.
 directories = {}
-foreach name, variable : {'generatordir': 'systemdsystemgeneratordir', 'unitdir': 'systemdsystemunitdir'}
+foreach name, variable : {
+  'generatordir': 'systemdsystemgeneratordir',
+  'unitdir': 'systemdsystemunitdir',
+  'catalogdir': 'catalogdir',
+}
   directory = get_option(name)
   if directory == ''
     directory = systemd.get_variable(pkgconfig: variable)
   endif
-  directories += {name: directory}
+  directories += {name: prefix / directory}
 endforeach
 
 paths = {
@@ -52,5 +56,9 @@ subdir('lib')
 subdir('generators')
 subdir('bin')
 subdir('units')
+subdir('data')
 subdir('man')
 subdir('tests')
+
+# The man pages refer to it.
+install_data('docs/causes.md', install_dir: get_option('datadir') / 'doc' / meson.project_name())

@@ -13,4 +13,4 @@ custom_target('catalog',
   command: describe_causes,
   capture: true,
   install: true,
-  install_dir: systemd.get_variable(pkgconfig: 'catalogdir'))
+  install_dir: directories['catalogdir'])
