@@ -9,7 +9,7 @@ _slurmd_wait_ready() {
     [[ $option != = ]] || option=${COMP_WORDS[COMP_CWORD - 2]}
     if [[ $current == = ]]; then current=''; fi
     for word in "${COMP_WORDS[@]:1:COMP_CWORD-1}"; do
-        case $word in wait | check | explain) verb=$word ;; esac
+        case $word in wait | check | explain | validate) verb=$word ;; esac
     done
 
     case $option,$verb in
@@ -17,10 +17,11 @@ _slurmd_wait_ready() {
         --unit,check) words='slurmd sackd slurmctld' ;;
         --unit,*) words='slurmd sackd' ;;
         --timeout,*) words=infinity ;;
+        *,validate) compopt -o default && return ;;
         *,explain) words=--help ;;
         *,check) words="--watch $common" ;;
         *,wait) words="--registered --timeout= $common" ;;
-        *) words="wait check explain --registered --timeout= $common --version" ;;
+        *) words="wait check explain validate --registered --timeout= $common --version" ;;
     esac
     mapfile -t COMPREPLY < <(compgen -W "$words" -- "$current")
     if [[ ${#COMPREPLY[@]} == 1 && ${COMPREPLY[0]} == *= ]]; then compopt -o nospace; fi
