@@ -56,8 +56,11 @@ void check_registration(Node *node) {
         return;
     }
 
-    /* Both times are from this node's clock. slurmd's own is right even if that has been stepped since. */
-    int64_t started = node->itself.slurmd_started ?: process_start_time(daemon);
+    /* The controller has the time from this node's clock. If that has been stepped forward since, only slurmd
+     * knows when it started; it reads the clock for that apart from the reading that it sends. */
+    int64_t started = process_start_time(daemon), own = node->itself.slurmd_started;
+    if (own && started > own)
+        started = own - 1;
     if (!*record->name && !node->options.dynamic)
         FOUND(node, NOT_REGISTERED, arena_printf("%s has no node %s", node->controller, node_name(node)),
               "Add it to the controller's slurm.conf, and restart slurmctld.", .awaited = daemon->pid);

@@ -20,3 +20,66 @@ teardown() {
 }
 
 only_on() { [[ " $* " == *" $SUITE "* ]] || skip "only on $*"; }
+
+on_node() { lab on node "$@"; }
+
+# Boots, and returns once munged has had its chance to start.
+booted() {
+    boot
+    within 5 lab on node systemctl is-active munge || true
+}
+
+# A node with its own slurm.conf, whose slurmd is left for the test to start.
+cluster_by_hand() {
+    cluster
+    local_config
+    disable_unit "$NODE" slurmd
+}
+
+# says PATTERN [OPTION...]: the output of `check` matches the extended regular expression
+says() {
+    local output
+    output=$(lab on "${HOST:-node}" slurmd-wait-ready check "${@:2}") || true
+    grep -Eq -- "$1" <<<"$output" || fail "check does not say '$1': $output"
+}
+
+# follow_remedy CAUSE: paste the command that `check` gives
+follow_remedy() {
+    local remedy
+    remedy=$(on_node slurmd-wait-ready check --json |
+        jq -r --arg cause "$1" 'first(.checks[] | select(.cause == $cause)).remedy')
+    on_node "${remedy##*[Rr]un: }" || fail "the remedy fails: $remedy"
+}
+
+journal_has() { on_node journalctl -b -u "${UNIT:-slurmd}" | grep -Eq -- "$1"; }
+refute() { if "$@"; then fail "unexpectedly true: $*"; fi; }
+gives_up() { within 25 unit_is failed || fail "the start did not end: $(state)"; }
+
+# script ROOT PATH LINE...
+script() { printf '%s\n' '#!/bin/sh' "${@:3}" | install -D /dev/stdin "$1$2"; }
+
+# exec_start COMMAND [LINE...]: an override with another ExecStart=
+exec_start() { override "$NODE" slurmd '[Service]' "${@:2}" ExecStart= "ExecStart=$1"; }
+
+# A backup controller on a third host, `other`, at $OTHER; not yet booted
+backup_controller() {
+    OTHER=$(host other "$SUITE" 3)
+    copy_key "$CTL" "$OTHER"
+    slurm_conf SlurmctldHost=other SlurmctldTimeout=10
+    local_config "$OTHER"
+    enable_unit "$OTHER" slurmctld
+    mount --bind "$CTL/var/lib/slurm/slurmctld" "$OTHER/var/lib/slurm/slurmctld"
+}
+
+# hang_mount ROOT PATH: before the boot, a file system whose server never answers; $HUNG_FD ends it
+hang_mount() {
+    mkdir -p "$1$2"
+    exec {HUNG_FD}<>/dev/fuse
+    mount -i -t fuse -o "fd=$HUNG_FD,rootmode=40000,user_id=0,group_id=0" hung "$1$2"
+}
+
+# silence HOST RULE...: drop what arrives there, as in `silence ctl udp dport 53`
+silence() {
+    lab on "$1" "nft add table inet lab; nft add chain inet lab in '{ type filter hook input priority 0; }'
+        nft add rule inet lab in ${*:2} drop"
+}

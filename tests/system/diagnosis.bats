@@ -3,11 +3,6 @@
 
 load common
 
-booted() {
-    boot
-    within 5 lab on node systemctl is-active munge || true
-}
-
 # bats test_tags=every-suite
 @test "healthy node has no findings" {
     cluster

@@ -1,0 +1,245 @@
+#!/usr/bin/env bats
+# After a start has failed: healing, the repairs, and what the watcher must leave alone.
+
+load common
+
+invocation_stays() {
+    local before
+    before=$(unit InvocationID)
+    sleep "$1"
+    [[ $(unit InvocationID) == "$before" ]] || fail "the unit was started again"
+}
+
+controller_count() { lab on ctl "grep -c '$1' /var/log/slurm/slurmctld.log" || true; }
+
+# bats test_tags=every-suite
+@test "the watcher starts munged when its key arrives, then slurmd, and ends" {
+    cluster
+    configless
+    settings TimeoutSec=1
+    mv "$NODE/etc/munge/munge.key" "$NODE/root/"
+    boot
+    gives_up
+    on_node mv /root/munge.key /etc/munge/
+    serves 8
+    within 5 nothing_resident
+    status_is_clear
+}
+
+@test "a unit that is disabled or masked meanwhile is not started" {
+    local verb
+    for verb in disable mask; do
+        cluster
+        local_config
+        settings TimeoutSec=1 Path=/run/go
+        boot
+        gives_up
+        on_node "systemctl $verb slurmd; touch /run/go"
+        within 5 nothing_resident
+        no_slurmd
+    done
+}
+
+@test "a unit that was started by hand heals, also after reset-failed and a restart of systemd" {
+    cluster_by_hand
+    settings TimeoutSec=1 Path=/run/go
+    booted
+    refute on_node systemctl start slurmd
+    on_node 'systemctl reset-failed; systemctl daemon-reexec; touch /run/go'
+    serves
+}
+
+# bats test_tags=every-suite
+@test "a stop while the gate waits leaves the unit inactive" {
+    cluster
+    local_config
+    settings Path=/run/go
+    boot
+    held path-missing
+    on_node 'systemctl stop slurmd; touch /run/go'
+    sleep 1
+    unit_is inactive
+    status_is_clear
+    nothing_resident
+    no_slurmd
+}
+
+# bats test_tags=every-suite
+@test "a fault that returns between the gate and slurmd goes to the watcher" {
+    cluster
+    local_config
+    mkdir "$NODE/srv/spool"
+    echo SlurmdSpoolDir=/srv/spool/d >>"$NODE/etc/slurm/slurm.conf"
+    
+    # What another generator adds can come after our drop-in.
+    # shellcheck disable=SC2016
+    script "$NODE" /etc/systemd/system-generators/late 'mkdir -p "$1/slurmd.service.d"' \
+        'printf "[Service]\nExecStartPre=-/bin/sh -c \"mkdir /run/once && rmdir /srv/spool\"\n" >"$1/slurmd.service.d/zzz.conf"'
+    boot
+    gives_up
+    status_names directory-missing
+    on_node mkdir /srv/spool
+    serves
+}
+
+@test "a slurmd that dies of its configuration is started again only once that changes" {
+    cluster
+    local_config
+    echo NoSuchKeyword=1 >>"$NODE/etc/slurm/slurm.conf"
+    boot
+    gives_up
+    invocation_stays 5
+    on_node sed -i /NoSuchKeyword/d /etc/slurm/slurm.conf
+    serves
+}
+
+# bats test_tags=every-suite
+@test "a slurmd that had started and then dies stays down" {
+    cluster
+    local_config
+    boot
+    serves
+    on_node systemctl kill -s KILL slurmd
+    sleep 2
+    unit_is failed
+    nothing_resident
+}
+
+@test "a unit that requires munge heals after munge has failed" {
+    cluster
+    configless
+    override "$NODE" slurmd '[Unit]' Requires=munge.service '[Service]' Restart=always
+    mv "$NODE/etc/munge/munge.key" "$NODE/root/"
+    boot
+    within 8 journal_has munge-key-missing
+    on_node mv /root/munge.key /etc/munge/
+    serves 8
+}
+
+@test "a unit that requires munge survives the restart of munge" {
+    cluster
+    configless
+    override "$NODE" slurmd '[Unit]' Requires=munge.service
+    new_key "$NODE"
+    disable_unit "$NODE" slurmd
+    booted
+    copy_key "$CTL" "$NODE"
+    on_node timeout 15 systemctl start slurmd
+    serves
+}
+
+@test "munge is restarted once for a new key that is wrong too, and never for one that it would refuse" {
+    cluster
+    configless
+    new_key "$NODE"
+    boot
+    held munge-key-mismatch
+    new_key "$NODE"
+    within 5 journal_has 'Restarting munge'
+    held munge-key-mismatch
+    UNIT=munge invocation_stays 2
+
+    local munged
+    munged=$(UNIT=munge unit MainPID)
+    chmod 644 "$NODE/etc/munge/munge.key"
+    held munge-key-stale
+    [[ $(UNIT=munge unit MainPID) == "$munged" ]]
+}
+
+@test "Repair=no leaves munge and a leftover alone" {
+    cluster
+    configless
+    settings Repair=no
+    override "$NODE" slurmd '[Service]' KillMode=none
+    new_key "$NODE"
+    boot
+    held munge-key-mismatch
+    copy_key "$CTL" "$NODE"
+    held munge-key-stale
+    on_node systemctl restart munge
+    serves
+    local old
+    old=$(unit MainPID)
+    on_node 'systemctl stop slurmd; systemctl start --no-block slurmd'
+    within 5 status_names duplicate-slurmd
+    sleep 1
+    [[ $(slurmd_pids) == "$old" ]]
+}
+
+@test "a leftover lives while anything else holds, and is killed if it ignores SIGTERM" {
+    cluster
+    local_config
+    override "$NODE" slurmd '[Service]' KillMode=none
+    boot
+    serves
+    local old
+    old=$(unit MainPID)
+    settings Path=/run/go
+    on_node 'systemctl stop slurmd; systemctl start --no-block slurmd'
+    within 5 status_names path-missing
+    sleep 1
+    [[ $(slurmd_pids) == "$old" ]]
+    on_node "strace -f -p $old -e inject=all:delay_enter=60s -o /dev/null >/dev/null 2>&1 & sleep 0.5; touch /run/go"
+    within 10 journal_has 'Sent SIGKILL'
+    on_node pkill -KILL -x strace || true
+    serves 10
+}
+
+# bats test_tags=every-suite
+@test "a rejected key is offered once in ten seconds" {
+    only_on bookworm trixie
+    cluster
+    configless
+    settings TimeoutSec=5
+    new_key "$NODE"
+    boot
+    held munge-key-mismatch
+    local before
+    before=$(controller_count 'decode failed')
+    sleep 17
+    ((before > 0 && $(controller_count 'decode failed') - before == 1))
+}
+
+@test "slow DNS delays a start but does not refuse it" {
+    cluster
+    configless
+    sed -i /ctl/d "$NODE/etc/hosts"
+    printf '%s\n' 'options timeout:3' 'nameserver 192.0.2.1' 'nameserver 127.0.0.1' >"$NODE/etc/resolv.conf"
+    disable_unit "$NODE" slurmd
+    booted
+    silence ctl udp dport 53
+    on_node dnsmasq --no-resolv --no-hosts --local=/ctl/ --host-record=ctl,192.0.2.1
+    on_node systemctl start slurmd
+    within 20 node_is_idle
+}
+
+@test "a slurmd in a long health check passes, and the status follows its registration" {
+    cluster
+    slurm_conf HealthCheckProgram=/usr/local/bin/health HealthCheckInterval=300
+    script "$NODE" /usr/local/bin/health 'until test -e /run/go; do sleep 0.1; done'
+    local_config
+    override "$NODE" slurmd '[Service]' TimeoutStartSec=6
+    boot
+    within 10 unit_is active
+    status_names not-registered
+    on_node touch /run/go
+    serves
+    within 5 status_is_clear
+    within 5 nothing_resident
+}
+
+# bats test_tags=every-suite
+@test "the death of the readiness step leaves slurmd running" {
+    cluster
+    slurm_conf HealthCheckProgram=/usr/local/bin/health HealthCheckInterval=300
+    script "$NODE" /usr/local/bin/health 'until test -e /run/go; do sleep 0.1; done'
+    local_config
+    boot
+    within 5 on_node 'pgrep -x health'
+    local pid
+    pid=$(slurmd_pids | head -n1)
+    within 5 on_node 'pkill -KILL -f "^/usr/bin/slurmd-wait-ready ready"'
+    on_node touch /run/go
+    serves
+    [[ $(unit MainPID) == "$pid" ]]
+}
