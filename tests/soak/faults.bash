@@ -71,8 +71,8 @@ fault() {
 
 # One fault can defeat the clearing of another, as when munged is started on a full /run.
 faults_mend() {
-    eventually 30 on node 'systemctl reset-failed munge; systemctl start munge' &&
-        eventually 30 on ctl 'systemctl reset-failed slurmctld; systemctl start slurmctld'
+    eventually "$PATIENCE" on node 'systemctl reset-failed munge; systemctl start munge' &&
+        eventually "$PATIENCE" on ctl 'systemctl reset-failed slurmctld; systemctl start slurmctld'
 }
 
 # faults_play COMMAND: run COMMAND amid $FAULTS, and print the kinds that did not set in

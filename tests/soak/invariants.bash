@@ -16,12 +16,20 @@ eventually() {
 
 node_record() { on ctl SLURM_TIME_FORMAT=%s scontrol --oneliner show node node; }
 
-# The controller knows of the very slurmd that runs now, and would give it work.
+# Notes when the slurmd that is to be replaced started, and lets that second pass.
+registration_note() {
+    replaced=$(node_record | grep -oP 'SlurmdStartTime=\K\S+') || return
+    [[ $replaced != "$EPOCHSECONDS" ]] || sleep 1
+}
+
+# The controller knows of the slurmd that runs now, and would give it work. slurmd reads the clock once
+# for itself and once for the controller, so the two may be a second apart.
 is_registered() {
     local started
     started=$(on node SLURM_CONF=/root/slurm.conf SLURM_TIME_FORMAT=%s scontrol show slurmd |
         sed -n 's/^Boot time *= //p')
-    [[ $started && $(node_record) =~ \ State=(IDLE|ALLOCATED|MIXED)\ .*SlurmdStartTime=$started\  ]]
+    [[ $started && $(node_record) =~ \ State=(IDLE|ALLOCATED|MIXED)\ .*SlurmdStartTime=([0-9]+) ]] &&
+        [[ ${BASH_REMATCH[2]} != "${replaced:-}" ]] && ((BASH_REMATCH[2] >= started - 1))
 }
 
 # Prints the first invariant that is broken.

@@ -81,7 +81,7 @@ plan_run() {
         faketime) kinds+=(clock-ahead{,,} clock-behind{,,}) ;;
     esac
     OWN_EXTRA=()
-    [[ $SUITE != bullseye && $SUITE != bookworm ]] || OWN_EXTRA+=(condition)
+    [[ $SUITE != bullseye && $SUITE != bookworm || $SHAPE == wrapper ]] || OWN_EXTRA+=(condition)
     [[ $SHAPE != simple-daemon && $SHAPE != forking ]] || OWN_EXTRA+=(exec confirm)
 
     FAULTS=()

@@ -16,7 +16,7 @@ site_shape() {
         forking) lines=(Type=forking PIDFile=/run/wrong.pid "ExecStart=$slurmd") ;;
         wrapper)
             printf '#!/bin/sh\nexec %s -D\n' "$slurmd" | install /dev/stdin "$NODE/usr/local/bin/start-node"
-            lines=(Type=simple ExecStart=/usr/local/bin/start-node)
+            lines=(Type=simple ExecStart=/usr/local/bin/start-node '[Unit]' ConditionPathExists=)
             ;;
     esac
     override "$NODE" slurmd '[Service]' ExecStart= "${lines[@]}"
@@ -53,6 +53,9 @@ site_build() {
     slurm_conf JobRequeue=0 SchedulerParameters=batch_sched_delay=0
     slurm_conf SlurmctldTimeout=20 # slurmd sleeps for half of it when only a standby answers
     settings TimeoutSec=2
+
+    # slurmd can hang as it starts or ends, and then only these limits help.
+    printf '%s\n' DefaultTimeoutStartSec=40 DefaultTimeoutStopSec=20 >>"$NODE/etc/systemd/system.conf"
     site_shape
     [[ $SOURCE == local ]] || configless
     [[ $EXTRA == plain ]] || "site_$EXTRA"
