@@ -1,0 +1,6 @@
+---
+- name: Apply the role
+  hosts: node
+  gather_facts: false
+  roles:
+    - slurmd_wait_ready.node.slurmd
