@@ -40,7 +40,14 @@ static bool has_other_source(const UnitPath *units, const Unit *unit, const Sett
         options_parse(service.daemon, RELEASE_UNKNOWN, environment_expand(environment, service.words));
     const char *named = options.conf_file ?: environment_get(environment, "SLURM_CONF");
 
-    if (options.conf_server || environment_get(environment, "SLURM_CONF_SERVER"))
+    /* A wrapper most likely hands on its arguments, or the usual variable. */
+    const char *passed_on = service.direct
+                                ? ""
+                                : arena_printf("%s %s", strings_join(service.words, " "),
+                                               environment_get(environment, "SLURMD_OPTIONS") ?: "");
+
+    if (options.conf_server || strstr(passed_on, "--conf-server") ||
+        environment_get(environment, "SLURM_CONF_SERVER"))
         return true;
     if (named)
         return file_exists(named) || is_on_its_way(units, settings, named);

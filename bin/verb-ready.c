@@ -32,17 +32,19 @@ static usec_t budget_end(const Waiter *waiter, const Tracker *tracker) {
 static void slowness_explain(Waiter *waiter, pid_t pid) {
     waiter->order.daemon = pid;
     contact_forget(&waiter->memory->contact);
-    if (waiter_look(waiter, now() + 2 * STEP_PATIENCE) && waiter->failure &&
-        waiter->failure->cause != CAUSE_NOT_REGISTERED) {
-        announce_changes(waiter);
-        announce_status(0, status_waiting(waiter));
+    if (waiter_look(waiter, now() + 2 * STEP_PATIENCE)) {
+        bool explained = waiter->failure && waiter->failure->cause != CAUSE_NOT_REGISTERED;
+
+        if (explained)
+            announce_changes(waiter);
+        announce_status(0, explained ? status_waiting(waiter) : "Starting: the daemon does not listen yet.");
     }
     contact_forget(&waiter->memory->contact);
 }
 
 /* A daemon that we can see has until the unit's start timeout to listen. */
 static Sighting listening_await(Waiter *waiter, Tracker *tracker, usec_t deadline) {
-    for (bool explained = false;;) {
+    for (usec_t explain_at = SLOW_START;;) {
         ArenaMark mark = arena_mark();
         Sighting sighting = tracker_look(tracker);
         usec_t age = now() - tracker->began;
@@ -51,9 +53,9 @@ static Sighting listening_await(Waiter *waiter, Tracker *tracker, usec_t deadlin
         if (sighting >= SIGHTING_LISTENING ||
             (now() >= deadline && (sighting == SIGHTING_NONE || !tracker->adopts)))
             return sighting;
-        if (sighting == SIGHTING_STARTING && age >= SLOW_START && !explained) {
+        if (sighting == SIGHTING_STARTING && age >= explain_at) {
             slowness_explain(waiter, tracker->pid);
-            explained = true;
+            explain_at = age + waiter->order.calm;
         }
         sleep_until(now() + MIN(age / 20 + MSEC / 2, 100 * MSEC));
     }

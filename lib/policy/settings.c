@@ -85,12 +85,12 @@ static const char *gate_problem(GateKind kind, const char *value) {
 
 static const char *set_gate(Settings *settings, const char *value, int kind) {
     if (!*value) {
-        __typeof__(settings->gates) others = {0};
+        size_t kept = 0;
 
         LIST_FOREACH(gate, settings->gates)
             if (gate->kind != (GateKind)kind)
-                LIST_APPEND(others, *gate);
-        settings->gates = others;
+                settings->gates.items[kept++] = *gate;
+        settings->gates.count = kept;
         return NULL;
     }
 
