@@ -30,6 +30,11 @@ PRINTF(2) static void line(const Draft *draft, const char *format, ...) {
     fputc('\n', draft->out);
 }
 
+/* For a value from the site's files: without the blank, a final backslash would swallow our next line. */
+static const char *copied(const char *value) {
+    return text_ends_with(value, "\\") ? arena_printf("%s ", value) : value;
+}
+
 static void reason(const Draft *draft, const char *text) {
     line(draft, "\n# %s", text_sanitize(arena_strdup(text)));
 }
@@ -68,7 +73,7 @@ static bool conditions_plan(const Draft *draft) {
     line(draft, "ConditionPathExists=");
     LIST_FOREACH(condition, conditions)
         if (!condition_config_path(condition))
-            line(draft, "%s=%s", condition->key, condition->value);
+            line(draft, "%s=%s", condition->key, copied(condition->value));
     return true;
 }
 
@@ -119,7 +124,7 @@ static void type_plan(const Draft *draft) {
                arena_printf("%s:%u has neither -D nor --systemd. One is added, unless the options bring it.",
                             exec->file, exec->line));
         line(draft, "ExecStart=\nExecStart=%s" COMMAND_PATH " %s -- %s", service->prefix,
-             keeps_pid_file ? "exec --pid-file" : "exec", exec->value + strlen(service->prefix));
+             keeps_pid_file ? "exec --pid-file" : "exec", copied(exec->value + strlen(service->prefix)));
         if (!unit_value(draft->unit, "Service", "SyslogIdentifier"))
             line(draft, "SyslogIdentifier=%s", daemon_name(service->daemon));
     }

@@ -16,6 +16,15 @@ bool text_ends_with(const char *text, const char *suffix) {
     return size >= tail && streq(text + size - tail, suffix);
 }
 
+bool text_has_word(const char *words, const char *word, size_t size) {
+    for (size_t length; *words; words += length + (words[length] == ' ')) {
+        length = strcspn(words, " ");
+        if (length == size && memcmp(words, word, size) == 0)
+            return true;
+    }
+    return false;
+}
+
 char *text_trim(char *text) {
     text += strspn(text, WHITESPACE);
     for (size_t size = strlen(text); size > 0 && strchr(WHITESPACE, text[size - 1]); size--)

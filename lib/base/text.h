@@ -24,6 +24,9 @@ static inline bool is_empty(const char *text) {
 const char *text_after(const char *text, const char *prefix);
 bool text_ends_with(const char *text, const char *suffix);
 
+/* Whether the `size` bytes at `word` are one of `words`, which single spaces separate. */
+bool text_has_word(const char *words, const char *word, size_t size);
+
 /* Cuts whitespace from both ends, in place. */
 char *text_trim(char *text);
 

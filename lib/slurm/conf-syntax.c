@@ -114,6 +114,23 @@ static int text_load(ConfReader *reader, const char *name, Buffer *text) {
     return -ENOENT;
 }
 
+/* Replaces each %c by `cluster` in lower case. Returns NULL if that makes no path. */
+static const char *cluster_insert(const char *name, const char *cluster) {
+    char path[PATH_MAX];
+    size_t size = 0;
+
+    for (; *name && size < sizeof(path); name++) {
+        if (!text_after(name, "%c")) {
+            path[size++] = *name;
+            continue;
+        }
+        name++;
+        for (const char *at = cluster; *at && size < sizeof(path); at++)
+            path[size++] = (char)tolower((unsigned char)*at);
+    }
+    return size < sizeof(path) ? arena_strndup(path, size) : NULL;
+}
+
 /* Returns what is wrong with an Include line. Otherwise sets `*path`, unless the file is out of reach. */
 static const char *include_resolve(ConfReader *reader, const char *includer, char *text, const char **path) {
     char *start = blanks_skip(text), *end = word_skip(start);
@@ -123,17 +140,12 @@ static const char *include_resolve(ConfReader *reader, const char *includer, cha
         return "Include takes one file name";
     if (strchr(name, '*'))
         return "Slurm does not expand * in Include";
-    if (strstr(name, "%c")) {
-        if (!reader->cluster || strchr(reader->cluster, '%') ||
-            strlen(name) + strlen(reader->cluster) > PATH_MAX)
-            return "%c needs a ClusterName before it";
-
-        char *cluster = arena_strdup(reader->cluster);
-        for (char *at = cluster; *at; at++)
-            *at = (char)tolower((unsigned char)*at);
-        while (strstr(name, "%c") && strlen(name) < PATH_MAX)
-            name = text_replace(name, "%c", cluster);
-    }
+    if (strstr(name, "%c") && !reader->cluster)
+        return "%c needs a ClusterName before it";
+    if (!(name = cluster_insert(name, reader->cluster ?: "")))
+        return "the name in Include is too long";
+    if (++reader->includes > CONF_FILES_MAX)
+        return arena_printf("more than %d files are included", CONF_FILES_MAX);
 
     if (!reader->fetched)
         *path = path_join(reader->release >= RELEASE_23_02 ? reader->directory : path_parent(includer), name);
@@ -156,7 +168,6 @@ static int file_parse(ConfReader *reader, const char *name, int depth) { // NOLI
         return r;
     }
     reader->size_read += text.size;
-    reader->files_read++;
     reader->fingerprint = hash_bytes(reader->fingerprint, text.data, text.size);
 
     char *next = text.data;
@@ -172,8 +183,6 @@ static int file_parse(ConfReader *reader, const char *name, int depth) { // NOLI
 
         if (included && depth == CONF_DEPTH_MAX)
             problem = arena_printf("Include is nested more than %d deep", CONF_DEPTH_MAX);
-        if (included && reader->files_read == CONF_FILES_MAX)
-            problem = arena_printf("more than %d files are included", CONF_FILES_MAX);
         if (problem) {
             reader->problem = arena_printf("%s:%u: %s", name, number, problem);
             return -EBADMSG;

@@ -31,7 +31,7 @@ typedef struct ConfReader {
     void *context;
 
     uint64_t fingerprint;
-    size_t size_read, files_read;
+    size_t size_read, includes;
     bool partial;           /* a fetched file includes one that only this node's disk has */
     const char *problem;    /* "FILE:LINE: what is wrong" */
     const char *unreadable; /* the file that could not be read, if that is the problem */

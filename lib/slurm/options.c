@@ -113,7 +113,6 @@ static void option_apply(Options *options, int option) {
 Options options_parse(Daemon daemon, Release release, Strings argv) {
     struct option table[ELEMENTSOF(long_options) + 1] = {0}, *end = table;
     Options options = {.no_daemon = argv.count > 1 && streq(argv.items[1], "slurm_script_launcher")};
-    Strings permuted = {0};
 
     if (argv.count < 2 || options.no_daemon)
         return options;
@@ -121,13 +120,12 @@ Options options_parse(Daemon daemon, Release release, Strings argv) {
         if ((long_options[i].daemon == daemon || long_options[i].daemon == DAEMON_NONE) &&
             (release == RELEASE_UNKNOWN || release >= long_options[i].since))
             *end++ = long_options[i].option;
-    LIST_FOREACH(word, argv)
-        LIST_APPEND(permuted, *word);
 
+    /* With the "-", getopt leaves other words in place. Moving them takes quadratic time. */
+    const char *letters = arena_printf("-%s", daemons[daemon].short_options);
     optind = 0;
     opterr = 0;
-    for (int option; (option = getopt_long((int)permuted.count, permuted.items, daemons[daemon].short_options,
-                                           table, NULL)) > 0;)
+    for (int option; (option = getopt_long((int)argv.count, argv.items, letters, table, NULL)) > 0;)
         option_apply(&options, option);
     return options;
 }

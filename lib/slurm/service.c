@@ -10,6 +10,15 @@ static Daemon daemon_from_unit_name(const char *name) {
     return DAEMON_SLURMD;
 }
 
+static size_t variables_count(Strings words) {
+    size_t count = 0;
+
+    LIST_FOREACH(word, words)
+        for (const char *at = *word; *at; at++)
+            count += *at == '$';
+    return count;
+}
+
 Service service_from_unit(const Unit *unit) {
     Assignments commands = unit_list(unit, "Service", "ExecStart");
     Service service = {
@@ -35,6 +44,10 @@ Service service_from_unit(const Unit *unit) {
         if (expanded)
             *word = arena_strdup(expanded);
         understood = understood && expanded;
+    }
+    if (variables_count(service.words) > SERVICE_VARIABLES_MAX) {
+        service.words = (Strings){0};
+        return service;
     }
 
     Daemon daemon = understood ? daemon_from_path(service.words.items[0]) : DAEMON_NONE;

@@ -5,6 +5,9 @@
 #include "slurm/options.h"
 #include "systemd/unit.h"
 
+/* Of "$" in ExecStart=. A line with more counts as unreadable, and has no words. */
+#define SERVICE_VARIABLES_MAX 32
+
 typedef struct Service {
     Daemon daemon;
     const char *type;            /* with the default filled in */

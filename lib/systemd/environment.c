@@ -103,20 +103,27 @@ void environment_parse(const char *text, size_t size, bool comments_continue, St
     }
 }
 
-static int file_load(const char *path, int (*systemd_version)(void), Strings *environment) {
+static int entries_add(Strings *environment, Strings entries) {
+    LIST_FOREACH(entry, entries) {
+        if (strlen(*entry) >= ENVIRONMENT_ENTRY_MAX)
+            return -EFBIG;
+        if (strchr(*entry, '='))
+            LIST_APPEND(*environment, *entry);
+    }
+    return 0;
+}
+
+static int file_load(const char *path, size_t *room, int (*systemd_version)(void), Strings *environment) {
     Strings modern = {0}, old = {0};
     Buffer text;
-    int r = file_read(path, SYNTAX_FILE_MAX, &text);
+    int r = file_read(path, *room, &text);
 
     if (r < 0)
         return r;
+    *room -= text.size;
     environment_parse(text.data, text.size, false, &modern);
     environment_parse(text.data, text.size, true, &old);
-
-    const Strings *entries = old.count != modern.count && systemd_version() < 254 ? &old : &modern;
-    LIST_FOREACH(entry, *entries)
-        LIST_APPEND(*environment, *entry);
-    return 0;
+    return entries_add(environment, old.count != modern.count && systemd_version() < 254 ? old : modern);
 }
 
 static Strings pattern_expand(const char *pattern) {
@@ -159,13 +166,14 @@ int environment_of_unit(const Unit *unit, int (*systemd_version)(void), Strings 
                         const char **culprit) {
     Assignments files = unit_list(unit, "Service", "EnvironmentFile");
     Strings set = {0}, unset = {0};
+    size_t room = SYNTAX_FILE_MAX;
 
     if (words_append(unit, "Environment", &set, culprit) < 0 ||
         words_append(unit, "UnsetEnvironment", &unset, culprit) < 0)
         return -EOPNOTSUPP;
-    LIST_FOREACH(entry, set)
-        if (strchr(*entry, '='))
-            LIST_APPEND(*environment, *entry);
+    *culprit = "the unit's environment";
+    if (files.count + unset.count > ENVIRONMENT_RULES_MAX || entries_add(environment, set) < 0)
+        return -EFBIG;
 
     LIST_FOREACH(file, files) {
         bool optional = *file->value == '-';
@@ -177,7 +185,7 @@ int environment_of_unit(const Unit *unit, int (*systemd_version)(void), Strings 
 
         Strings paths = *pattern == '/' ? pattern_expand(pattern) : (Strings){0};
         LIST_FOREACH(path, paths) {
-            int r = file_load(*path, systemd_version, environment);
+            int r = file_load(*path, &room, systemd_version, environment);
 
             *culprit = *path;
             if (r < 0 && !(optional && (r == -ENOENT || r == -ENOTDIR)))

@@ -170,7 +170,7 @@ static usec_t time_unit(const char *name, size_t size) {
     };
 
     for (size_t i = 0; size > 0 && i < ELEMENTSOF(units); i++)
-        if (strings_contain(strings_split(units[i].names, " "), arena_strndup(name, size)))
+        if (text_has_word(units[i].names, name, size))
             return units[i].span;
     return size == 0 ? SEC : -EINVAL;
 }

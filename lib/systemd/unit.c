@@ -175,7 +175,7 @@ const Assignment *unit_last(const Unit *unit, const char *section, const char *k
 
     LIST_FOREACH(assignment, unit->assignments)
         if (assigns(assignment, section, key) &&
-            (!choices || strings_contain(strings_split(choices, " "), assignment->value)))
+            (!choices || text_has_word(choices, assignment->value, strlen(assignment->value))))
             last = *assignment->value ? assignment : NULL;
     return last;
 }
@@ -228,44 +228,35 @@ static const char *name_unescape(const char *part) {
     return strings_join(words, " ");
 }
 
+/* The part of the unit's name that %n, %N, %p, %i or %j stands for. */
+static const char *name_part(const char *name, char specifier) {
+    const char *dot = strrchr(name, '.'), *at = memchr(name, '@', dot - name) ?: dot;
+    const char *dash = memrchr(name, '-', at - name);
+    const char *start = specifier == 'i' ? MIN(at + 1, dot) : specifier == 'j' && dash ? dash + 1 : name;
+
+    return specifier == 'n' ? name : arena_strndup(start, (strchr("pj", specifier) ? at : dot) - start);
+}
+
 static const char *specifier_value(const char *name, char specifier) {
-    const char *at = strchr(name, '@'), *dot = strrchr(name, '.');
-    const char *prefix = arena_strndup(name, (at && at < dot ? at : dot) - name);
-    const char *instance = at && at < dot ? arena_strndup(at + 1, dot - at - 1) : "";
-    const char *last = strrchr(prefix, '-') ? strrchr(prefix, '-') + 1 : prefix;
+    static const char *const fixed[] = {
+        ['%'] = "%",        ['t'] = "/run",  ['E'] = "/etc", ['S'] = "/var/lib", ['C'] = "/var/cache",
+        ['L'] = "/var/log", ['h'] = "/root", ['u'] = "root", ['U'] = "0",
+    };
+    unsigned char letter = specifier;
     struct utsname host;
 
-    uname(&host);
-    const struct {
-        char specifier;
-        const char *value;
-    } table[] = {
-        {'%', "%"},
-        {'n', name},
-        {'N', arena_strndup(name, dot - name)},
-        {'p', prefix},
-        {'P', name_unescape(prefix)},
-        {'i', instance},
-        {'I', name_unescape(instance)},
-        {'j', last},
-        {'J', name_unescape(last)},
-        {'H', arena_strdup(host.nodename)},
-        {'l', arena_strndup(host.nodename, strcspn(host.nodename, "."))},
-        {'v', arena_strdup(host.release)},
-        {'t', "/run"},
-        {'E', "/etc"},
-        {'S', "/var/lib"},
-        {'C', "/var/cache"},
-        {'L', "/var/log"},
-        {'h', "/root"},
-        {'u', "root"},
-        {'U', "0"},
-    };
+    if (letter < ELEMENTSOF(fixed) && fixed[letter])
+        return fixed[letter];
+    if (strchr("nNpij", letter))
+        return name_part(name, specifier);
+    if (strchr("PIJ", letter))
+        return name_unescape(name_part(name, (char)tolower(letter)));
+    if (!strchr("Hlv", letter))
+        return isalnum(letter) ? NULL : arena_printf("%%%c", letter);
 
-    for (size_t i = 0; i < ELEMENTSOF(table); i++)
-        if (table[i].specifier == specifier)
-            return table[i].value;
-    return isalnum((unsigned char)specifier) ? NULL : arena_printf("%%%c", specifier);
+    uname(&host);
+    return letter == 'v' ? arena_strdup(host.release)
+                         : arena_strndup(host.nodename, strcspn(host.nodename, letter == 'l' ? "." : ""));
 }
 
 const char *unit_expand_specifiers(const Unit *unit, const char *text) {
