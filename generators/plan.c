@@ -98,8 +98,12 @@ static void dependencies_plan(const Draft *draft) {
 static void type_plan(const Draft *draft) {
     const Service *service = draft->service;
     const Assignment *exec = service->exec_line;
-    bool repairs = draft->direct && draft->enforce && !service_notifies(service);
-    bool shim = repairs && !runs_in_foreground(service) && !strchr(service->prefix, '@');
+    bool foreground = runs_in_foreground(service);
+
+    /* With "@", the second word is the daemon's argv[0], which the shim cannot pass on. */
+    bool repairs = draft->direct && draft->enforce && !service_notifies(service) &&
+                   (foreground || !strchr(service->prefix, '@'));
+    bool shim = repairs && !foreground;
 
     /* systemd keeps hold of a forking daemon only through its PID file, and a reload must not end that. */
     bool keeps_pid_file =

@@ -12,12 +12,12 @@ void fuzz_one(const char *data, size_t size);
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
-#define REQUIRE(condition)                                                    \
-    do {                                                                      \
-        if (!(condition)) {                                                   \
+#define REQUIRE(condition)                                                      \
+    do {                                                                        \
+        if (!(condition)) {                                                     \
             fprintf(stderr, "%s:%d: not %s\n", __FILE__, __LINE__, #condition); \
-            abort();                                                          \
-        }                                                                     \
+            abort();                                                            \
+        }                                                                       \
     } while (0)
 
 /* Takes the input up to the next `separator`, or all of it. */
