@@ -13,7 +13,7 @@ typedef enum Phase {
     PHASE_PASSED,
     PHASE_DIED,
     PHASE_UNREGISTERED,
-    PHASE_REGISTERED,
+    PHASE_SETTLED, /* registered, or as much so as we can tell */
     PHASE_STOPPED, /* it failed, but while it was being stopped */
 } Phase;
 

@@ -44,7 +44,7 @@ static const Check checks[] = {
     {"port", check_port, BEFORE | DIAGNOSIS, SLURMD, FACT_NAME | FACT_NETWORK},
     {"duplicates", check_duplicates, BEFORE | DIAGNOSIS, SLURMD, FACT_UNIT},
     {"registration", check_registration, AFTER | DIAGNOSIS, SLURMD, FACT_RECORD},
-    {"last-start", check_last_start, DIAGNOSIS, ALL, FACT_UNIT},
+    {"last-start", check_last_start, AFTER | DIAGNOSIS, ALL, FACT_UNIT},
     {"address", check_address, DIAGNOSIS, SLURMD, FACT_RECORD},
     {"type", check_type, BEFORE | DIAGNOSIS, SLURMD | SACKD, FACT_UNIT | FACT_PROGRAM},
     {"spool", check_spool, BEFORE | DIAGNOSIS, SLURMD, FACT_NAME},

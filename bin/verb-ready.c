@@ -74,7 +74,7 @@ static void start_finish(Waiter *waiter) {
         announce_result(unit, LOG_WARNING, waiter->failure ? "Not registered" : "Warning",
                         report_root_cause(waiter->report));
     announce_status(0, status_running(waiter));
-    memory_save(unit, waiter->memory, settled ? PHASE_REGISTERED : PHASE_UNREGISTERED);
+    memory_save(unit, waiter->memory, settled ? PHASE_SETTLED : PHASE_UNREGISTERED);
     if (!settled && geteuid() == 0)
         manager_start(watcher_unit(unit));
 }
@@ -109,6 +109,7 @@ int verb_ready(const Arguments *arguments) {
 
             announce_result(arguments->unit, LOG_WARNING, "Warning", &result);
             announce_status(0, arena_printf("Started: %s", result_line(&result, 0)));
+            memory_save(arguments->unit, waiter.memory, PHASE_SETTLED);
             return 0;
         }
         if (looked && (now() >= deadline || !is_worth_waiting(&waiter)))

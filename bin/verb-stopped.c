@@ -8,6 +8,14 @@
 
 #define LOOK_TIME (3 * SEC)
 
+/* Behind a wrapper, what would otherwise hold the start is among the warnings. */
+static const Result *likeliest_reason(const Report *report) {
+    for (const Result *result = NULL; (result = report_next(report, result)) && result->cause;)
+        if (cause_info(result->cause)->class <= CLASS_CONTROLLER || result->cause == CAUSE_CONFIG_INVALID)
+            return result;
+    return report_first(report, STATE_WARN);
+}
+
 static void death_explain(Waiter *waiter, const char *result) {
     const char *unit = waiter->order.unit, *code = getenv("EXIT_CODE"),
                *status = getenv("EXIT_STATUS") ?: "?";
@@ -25,7 +33,7 @@ static void death_explain(Waiter *waiter, const char *result) {
                       : streq(code, "exited")  ? arena_printf("exited with status %s", status)
                       : code                   ? arena_printf("died of SIG%s", status)
                                                : "did not start";
-    const Result *hint = report_first(waiter->report, STATE_WARN);
+    const Result *hint = likeliest_reason(waiter->report);
     Result failure = result_make("last-start", STATE_FAIL, CAUSE_START_FAILED,
                                  arena_printf("%s %s%s%s", waiter->report->daemon ?: "The daemon", how,
                                               hint ? ". " : "", hint ? hint->message : ""),

@@ -61,7 +61,7 @@ static bool registration_follow(Watch *watch) {
     UnitState state;
 
     watch->was_active = true;
-    if (waiter->memory->phase == PHASE_REGISTERED)
+    if (waiter->memory->phase == PHASE_SETTLED)
         return false;
 
     waiter->order.purpose = PURPOSE_SERVE;

@@ -126,6 +126,15 @@ static void survey_report(Node *node, const Survey *survey) {
             verdict_report(node, survey, i, works);
 }
 
+static bool reply_says_busy(const Reply *reply) {
+    enum {
+        CODE_BACK_OFF = 1804,
+        CODE_DROPPED = 1805
+    };
+
+    return reply->code == CODE_BACK_OFF || reply->code == CODE_DROPPED;
+}
+
 static bool survey_try(Node *node, Survey *survey) {
     int r = survey_run(node, survey);
 
@@ -179,6 +188,8 @@ void check_controller(Node *node) {
         return;
     survey_report(node, &survey);
 
+    if (survey.fresh && node->order->purpose == PURPOSE_SERVE && reply_says_busy(&survey.answer.reply))
+        FOUND(node, NOT_REGISTERED, "The controller is too busy to say whether this node has registered");
     if (survey.fresh && survey.answer.reply.outcome == OUTCOME_OK) {
         node->known |= FACT_RECORD;
         node->record = survey.answer.reply.node;

@@ -1,4 +1,4 @@
-/* A failed unit that no other check explains. */
+/* A daemon that does not run, though no other check explains that. */
 
 #include "checks.h"
 
@@ -8,8 +8,11 @@ void check_last_start(Node *node) {
 
     if (node_daemon(node))
         node_passed(node, arena_printf("%s runs", unit));
-    else if (manager_unit_state(unit, &state) < 0)
+    else if (manager_unit_state(unit, &state) < 0 && node->order->purpose == PURPOSE_CHECK)
         node_skipped(node, "systemd does not answer");
+    else if (!streq(state.active, "failed") && node->order->purpose == PURPOSE_SERVE)
+        FOUND(node, NOT_REGISTERED, arena_printf("%s is not running", daemon_name(node->service.daemon)),
+              arena_printf("Run: systemctl start %s", unit));
     else if (!streq(state.active, "failed"))
         node_passed(node, arena_printf("%s is %s", unit, state.active));
     else if (report_first(node->report, STATE_FAIL))

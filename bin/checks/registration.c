@@ -41,11 +41,6 @@ void check_registration(Node *node) {
     const NodeRecord *record = &node->record;
     const Process *daemon = node_daemon(node);
 
-    if (!daemon && node->order->purpose == PURPOSE_SERVE) {
-        FOUND(node, NOT_REGISTERED, "slurmd is not running",
-              arena_printf("Run: systemctl start %s", node->unit.name));
-        return;
-    }
     if (!daemon) {
         if (!state_report(node, false))
             node_skipped(node, "slurmd is not running");

@@ -102,6 +102,13 @@ static const char *set_gate(Settings *settings, const char *value, int kind) {
     return problem;
 }
 
+static bool has_comment(const char *value) {
+    for (const char *at = value; *at && (at = strpbrk(at + 1, "#;"));)
+        if (strchr(WHITESPACE, at[-1]))
+            return true;
+    return false;
+}
+
 static const char *assignment_apply(Settings *settings, const Assignment *assignment, bool trusted) {
     static const struct {
         const char *key;
@@ -135,6 +142,10 @@ static const char *assignment_apply(Settings *settings, const Assignment *assign
             hint = arena_printf("; write %s=", keys[i].key);
         if (!streq(assignment->key, keys[i].key))
             continue;
+
+        /* As in systemd it would be part of the value, and a gate on such a path would never open. */
+        if (!keys[i].needs_trust && has_comment(assignment->value))
+            return arena_printf("%s=: a comment needs a line of its own", assignment->key);
 
         /* The value is not repeated: a URL may hold a password. */
         const char *problem = keys[i].needs_trust && !trusted

@@ -30,7 +30,7 @@ load common
     override "$NODE" munge '[Unit]' StartLimitIntervalSec=0
     booted
     for fault in 'chmod 640 /etc/munge/munge.key' 'chown root /etc/munge/munge.key' 'chmod 777 /etc/munge' \
-        'chown slurm /etc/munge' 'chown root /etc/munge' 'chmod 775 /etc' 'chmod 777 /var/log/munge' \
+        'chown slurm /etc/munge' 'chmod 700 /etc/munge; chown root /etc/munge' 'chmod 775 /etc' 'chmod 777 /var/log/munge' \
         'chown slurm /var/lib/munge'; do
         refute on_node "$fault; systemctl restart munge"
         says "refuses to start, since ${fault##* } .*munge-key-permissions"

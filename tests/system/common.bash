@@ -16,7 +16,12 @@ teardown() {
     if [[ -z ${BATS_TEST_COMPLETED:-} ]]; then
         lab on "${HOST:-node}" journalctl -o short-precise -n 40 2>&1 || true
     fi
+    local reports=
+    if [[ ${LAB_CFLAGS:-} ]]; then
+        reports=$(lab on node journalctl 2>/dev/null | grep -A8 -E 'Sanitizer|runtime error') || true
+    fi
     lab clean
+    [[ -z $reports ]] || fail "$reports"
 }
 
 only_on() { [[ " $* " == *" $SUITE "* ]] || skip "only on $*"; }

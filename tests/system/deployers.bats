@@ -159,7 +159,7 @@ prefixed_slurm() {
 # bats test_tags=every-suite
 @test "a wrapper that stays as the parent of slurmd" {
     cluster
-    script "$NODE" /usr/local/bin/run-slurmd 'slurmd -D --conf-server=ctl' 'echo done'
+    script "$NODE" /usr/local/bin/run-slurmd '/usr/sbin/slurmd -D --conf-server=ctl' 'echo done'
     upstream_unit ExecStart=/usr/local/bin/run-slurmd
     works
 }

@@ -40,7 +40,7 @@ probe_reaches() {
 @test "SRV records: the port of the best priority counts" {
     cluster
     printf 'search lab\nnameserver 192.0.2.1\n' >"$NODE/etc/resolv.conf"
-    probe_reaches 'dnsmasq --no-resolv --no-hosts --local=/lab/ --host-record=ctl.lab,192.0.2.1 \
+    probe_reaches 'dnsmasq --no-resolv --no-hosts --local=/lab/ --host-record=ctl.lab,gone.lab,192.0.2.1 \
         --srv-host=_slurmctld._tcp.lab,ctl.lab,6817,5 --srv-host=_slurmctld._tcp.lab,gone.lab,7000,20'
 }
 
@@ -57,7 +57,7 @@ probe_reaches() {
     cluster
     slurm_conf SlurmctldAddr=192.0.2.1
     local_config
-    sed -i /ctl/d "$NODE/etc/hosts"
+    sed -i 's/.* ctl$/192.0.2.99 ctl/' "$NODE/etc/hosts"
     probe_reaches
 }
 
