@@ -22,7 +22,8 @@ const char *status_waiting(const Waiter *waiter) {
 const char *status_running(const Waiter *waiter) {
     const Result *finding = report_root_cause(waiter->report), *earlier = &waiter->memory->warning;
 
-    if (waiter->failure)
+    /* Only root can start the watcher, which keeps this up to date. */
+    if (waiter->failure && geteuid() == 0)
         return arena_printf("Running, but not registered: %s", result_line(finding, waiter->failing_since));
 
     /* Nothing stays resident to take a warning back. */

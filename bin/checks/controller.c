@@ -177,6 +177,11 @@ void check_controller(Node *node) {
         node_skipped(node, "slurmctld is not running here");
         return;
     }
+    if (node->service.daemon == DAEMON_SACKD && node->configless && node->order->purpose == PURPOSE_SERVE &&
+        node->order->caller != CALLER_SHELL) {
+        node_skipped(node, "sackd serves, so it has its configuration");
+        return;
+    }
     if (node->configless && !config_fetch(node))
         return;
 
