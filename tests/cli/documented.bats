@@ -148,6 +148,7 @@ report() { "$COMMAND" check --unit=slurmd-no-such-unit "$@" || true; }
     same "$version" "$("$GENERATOR" --version | cut -d' ' -f2)"
     same "$version" "$(grep -m1 -oP '^## \K\S+' NEWS.md)"
     same "$version" "$(grep -m1 -oP '^slurmd-wait-ready \(\K[^)]+' debian/changelog)"
+    same "$version" "$(grep -oP '^version: \K\S+' ansible/galaxy.yml)"
     same "$version" "$(grep -oP '^Version: +\K\S+' rpm/slurmd-wait-ready.spec)"
     same "$version" "$(grep -m1 -oP '^\* .* - \K[^-]+(?=-\d+$)' rpm/slurmd-wait-ready.spec)"
 }

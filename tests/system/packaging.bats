@@ -148,7 +148,9 @@ gated_node() {
     echo Repair=no >>"$NODE/etc/slurmd-wait-ready.conf"
     chroot "$NODE" dpkg --install /root/new.deb
     grep -qx Repair=no "$NODE/etc/slurmd-wait-ready.conf"
-    enable_unit "$NODE" slurmd
+    chroot "$NODE" slurmd-wait-ready validate
+    chroot "$NODE" slurmd-wait-ready explain | grep -q '^ExecStartPre='
+    chroot "$NODE" systemctl enable slurmd
     boot
     serves
     verified
@@ -156,6 +158,21 @@ gated_node() {
     lab halt node
     chroot "$NODE" dpkg --purge slurmd-wait-ready
     [[ -z $(our_files) ]] || fail "left behind: $(our_files)"
+}
+
+# The recipe of docs/install.md, on an image with the random key that munge's package made.
+@test "provisioning after the boot, in cloud-init's order" {
+    cluster
+    new_key "$NODE"
+    cp "$CTL/etc/munge/munge.key" "$NODE/root/"
+    disable_unit "$NODE" slurmd
+    boot
+    configless
+    settings Path=/run/provisioned
+    lab on node 'systemctl enable --now --no-block slurmd && cat /root/munge.key >/etc/munge/munge.key'
+    held path-missing
+    lab on node 'touch /run/provisioned && slurmd-wait-ready wait --registered --timeout=30'
+    serves
 }
 
 # bats test_tags=every-suite
