@@ -221,7 +221,6 @@ static Outcome frame_parse(const Request *request, Cursor *cursor, Reply *reply,
 
 void reply_parse(const Request *request, const void *data, size_t size, Reply *reply, ConfFiles *files) {
     static const char http_refusal[] = "Invalid HTTP method";
-    Cursor cursor = {data, (const uint8_t *)data + size, false};
 
     *reply = (Reply){.outcome = OUTCOME_CLOSED};
     if (size == 0)
@@ -235,6 +234,7 @@ void reply_parse(const Request *request, const void *data, size_t size, Reply *r
         return;
     }
 
+    Cursor cursor = {data, (const uint8_t *)data + size, false};
     Outcome outcome = frame_parse(request, &cursor, reply, files);
     reply->outcome = cursor.failed ? OUTCOME_UNCLEAR : outcome;
 }

@@ -162,6 +162,20 @@ static int words_append(const Unit *unit, const char *key, Strings *words, const
     return 0;
 }
 
+static int entries_unset(Strings *environment, Strings unset, const char *command) {
+    LIST_FOREACH(entry, unset) {
+        char *name = arena_strndup(*entry, strcspn(*entry, "="));
+        const char *value = strchr(*entry, '=');
+
+        /* systemd 257 expands such a variable to nothing, and 262 to the value that it had. */
+        if (strstr(command, arena_printf("$%s", name)) || strstr(command, arena_printf("${%s}", name)))
+            return -EOPNOTSUPP;
+        if (!value || streq(environment_get(*environment, name), value + 1))
+            LIST_APPEND(*environment, name);
+    }
+    return 0;
+}
+
 int environment_of_unit(const Unit *unit, int (*systemd_version)(void), Strings *environment,
                         const char **culprit) {
     Assignments files = unit_list(unit, "Service", "EnvironmentFile");
@@ -193,14 +207,8 @@ int environment_of_unit(const Unit *unit, int (*systemd_version)(void), Strings 
         }
     }
 
-    LIST_FOREACH(entry, unset) {
-        char *name = arena_strndup(*entry, strcspn(*entry, "="));
-        const char *value = strchr(*entry, '=');
-
-        if (!value || streq(environment_get(*environment, name), value + 1))
-            LIST_APPEND(*environment, name);
-    }
-    return 0;
+    *culprit = "UnsetEnvironment=";
+    return entries_unset(environment, unset, unit_value(unit, "Service", "ExecStart") ?: "");
 }
 
 static char *braces_expand(Strings environment, const char *word) {

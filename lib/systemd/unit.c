@@ -26,8 +26,8 @@ UnitPath unit_path(const char *root, bool with_generated) {
 
         if ((!with_generated && strstr(directories[i], "/generator")) || stat(directory, &status) < 0)
             continue;
-        if (status.st_ino == previous.st_ino && status.st_dev == previous.st_dev) /* /lib is /usr/lib */
-            path.directories.items[path.directories.count - 1] = directory;
+        if (path.directories.count && status.st_ino == previous.st_ino && status.st_dev == previous.st_dev)
+            path.directories.items[path.directories.count - 1] = directory; /* /lib is /usr/lib */
         else
             LIST_APPEND(path.directories, directory);
         previous = status;

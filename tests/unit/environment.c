@@ -56,6 +56,7 @@ static void files_beat_the_unit_and_later_ones_win(void **state) {
     assert_text(value_in("EnvironmentFile=@/1.env\nEnvironmentFile=\nEnvironment=A=unit", 0), "unit");
     assert_text(value_in("Environment=A=1\nUnsetEnvironment=A=2", 0), "1");
     assert_null(value_in("EnvironmentFile=@/1.env\nUnsetEnvironment=A", 0));
+    assert_null(value_in("UnsetEnvironment=A\nExecStart=slurmd $A", -EOPNOTSUPP));
 }
 
 static void files_that_cannot_be_read(void **state) {
