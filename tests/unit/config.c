@@ -90,7 +90,7 @@ static void controllers_are_found(void **state) {
     assert_words(controllers("ControlMachine=a\nBackupController=b\nBackupAddr=c"), "a|c");
     assert_words(controllers("ControlMachine=a,b\nControlAddr=c"), "c");
     assert_words(controllers("ControlMachine=a\nSlurmctldHost=b"), "b");
-    assert_in_range(parsed(BASE "SlurmctldPort=6820-6829")->controllers.port, 6820, 6829);
+    assert_int_equal(parsed(BASE "SlurmctldPort=6820-6829")->controllers.port / 10, 682);
     assert_int_equal(parsed(BASE "CommunicationParameters=enableipv6")->controllers.family, AF_UNSPEC);
     assert_int_equal(parsed(BASE "CommunicationParameters=EnableIPv6,DisableIPv4")->controllers.family,
                      AF_INET6);

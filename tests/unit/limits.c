@@ -224,7 +224,7 @@ static void settings(void **state) {
                  "/etc/slurmd-wait-ready.conf:66: Mount=: there are more than 64 gates");
     assert_words(settings_from(filled(most, "\n", SYNTAX_FILE_MAX + 1)).errors,
                  "/etc/slurmd-wait-ready.conf: it is over the limit of 1 MiB");
-    assert_in_range(settings_from(filled(most, "bad\n", SYNTAX_FILE_MAX)).errors.count, 1, 20);
+    assert_int_equal(settings_from(filled(most, "bad\n", SYNTAX_FILE_MAX)).errors.count, 20);
     assert_int_equal(settings_from(filled(most, "Mount=\n", SYNTAX_FILE_MAX)).gates.count, GATES_MAX);
 }
 

@@ -70,7 +70,7 @@ static void a_hung_worker_delays_no_other(void **state) {
     for (int ended = 0; ended < 2; ended++) {
         size_t index = worker_wait_any(workers, 2);
 
-        assert_in_range(index, 0, 1);
+        assert_true(index < 2);
         assert_int_equal(worker_status(&workers[index]), index ? -ETIMEDOUT : 0);
         worker_stop(&workers[index], &result);
         assert_int_equal(result, index);
