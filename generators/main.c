@@ -69,46 +69,62 @@ static void facts_find(void *result, const void *argument) {
     facts->program_is_script = program_is_script(service_program(subject->service, subject->root)) > 0;
 }
 
-static int plan_deliver(const Unit *unit, const Plan *plan, const char *output) {
-    if (!plan->file_name) {
-        if (!output)
-            printf("# %s is left alone: %s.\n\n", unit->name, plan->text);
-        return 0;
-    }
+static int drop_in_deliver(const Unit *unit, const char *name, const char *text, const char *output) {
+    const char *file = arena_printf("%s/%s.d/%s", output ?: "/run/systemd/generator", unit->name, name);
 
-    const char *file =
-        arena_printf("%s/%s.d/%s", output ?: "/run/systemd/generator", unit->name, plan->file_name);
     if (!output) {
-        printf("# %s\n%s\n", file, plan->text);
+        printf("# %s\n%s\n", file, text);
         return 0;
     }
 
-    int r = file_write_atomic(file, plan->text, strlen(plan->text));
+    int r = file_write_atomic(file, text, strlen(text));
     if (r < 0)
         complain(arena_printf("cannot write %s: %s", file, file_strerror(r)));
     return r;
 }
 
-static int unit_handle(const UnitPath *path, const char *name, const Settings *settings, const char *output) {
+static int plan_deliver(const Unit *unit, const Plan *plan, const char *output) {
+    if (!plan->file_name && !output)
+        printf("# %s is left alone: %s.\n\n", unit->name, plan->text);
+    return plan->file_name ? drop_in_deliver(unit, plan->file_name, plan->text, output) : 0;
+}
+
+/* An instance gets its template's drop-in as well, unless it has one of the same name. */
+static int template_hide(const Unit *unit, const Plan *plan, const Plan *template, const char *output) {
+    if (!template->file_name || streq(plan->file_name, template->file_name))
+        return 0;
+    return drop_in_deliver(unit, template->file_name,
+                           "# Written by " NAME " to hide the template's drop-in.\n", output);
+}
+
+static Plan unit_plan(const UnitPath *path, const char *name, const Settings *settings, Unit *unit) {
     HostFacts facts = {0};
-    Unit unit;
-    int r = unit_load(path, name, &unit);
+    int r = unit_load(path, name, unit);
 
     if (r == -ENOENT || r == -ERFKILL)
-        return plan_deliver(&unit, &(Plan){.text = r == -ENOENT ? "it has no unit file" : "it is masked"},
-                            output);
+        return (Plan){.text = r == -ENOENT ? "it has no unit file" : "it is masked"};
     if (r < 0) {
-        complain(arena_printf("%s is left alone: a file of it cannot be read: %s", name, file_strerror(r)));
-        return 0;
+        const char *why = arena_printf("a file of it cannot be read: %s", file_strerror(r));
+
+        complain(arena_printf("%s is left alone: %s", name, why));
+        return (Plan){.text = why};
     }
 
-    Service service = service_from_unit(&unit);
+    Service service = service_from_unit(unit);
     if (plan_needs_facts(&service))
-        worker_run(facts_find, &(Subject){path->root, &unit, &service}, &facts, sizeof(facts), STEP_PATIENCE);
+        worker_run(facts_find, &(Subject){path->root, unit, &service}, &facts, sizeof(facts), STEP_PATIENCE);
     facts.munge_unit = munge_unit_name(path);
+    return plan_make(unit, &service, settings, &facts);
+}
 
-    Plan plan = plan_make(&unit, &service, settings, &facts);
-    return plan_deliver(&unit, &plan, output);
+static int unit_handle(const UnitPath *path, const char *name, const Settings *settings, const char *output) {
+    Unit unit;
+    Plan plan = unit_plan(path, name, settings, &unit);
+    Plan template =
+        unit_template(name) ? unit_plan(path, unit_template(name), settings, &(Unit){0}) : (Plan){0};
+    int r = plan_deliver(&unit, &plan, output);
+
+    return r < 0 ? r : template_hide(&unit, &plan, &template, output);
 }
 
 static int run(const char *root, const char *output) {

@@ -10,33 +10,7 @@
 
 #define ALIASES_MAX 8
 
-UnitPath unit_path(const char *root, bool with_generated) {
-    static const char *const directories[] = {
-        "/etc/systemd/system.control",   "/run/systemd/system.control",  "/run/systemd/transient",
-        "/run/systemd/generator.early",  "/etc/systemd/system",          "/etc/systemd/system.attached",
-        "/run/systemd/system",           "/run/systemd/system.attached", "/run/systemd/generator",
-        "/usr/local/lib/systemd/system", "/lib/systemd/system",          "/usr/lib/systemd/system",
-        "/run/systemd/generator.late",
-    };
-    UnitPath path = {.root = root};
-    struct stat status, previous = {0};
-
-    for (size_t i = 0; i < ELEMENTSOF(directories); i++) {
-        char *directory = arena_printf("%s%s", root, directories[i]);
-
-        if ((!with_generated && strstr(directories[i], "/generator")) || stat(directory, &status) < 0)
-            continue;
-        if (path.directories.count && status.st_ino == previous.st_ino && status.st_dev == previous.st_dev)
-            path.directories.items[path.directories.count - 1] = directory; /* /lib is /usr/lib */
-        else
-            LIST_APPEND(path.directories, directory);
-        previous = status;
-    }
-    return path;
-}
-
-/* "a@.service" for "a@b.service", otherwise NULL. */
-static const char *template_of(const char *name) {
+const char *unit_template(const char *name) {
     const char *at = strchr(name, '@'), *dot = strrchr(name, '.');
 
     return at && dot > at + 1 ? arena_printf("%.*s%s", (int)(at + 1 - name), name, dot) : NULL;
@@ -67,8 +41,8 @@ static const char *alias_target(const UnitPath *path, const char *file) {
 static const char *fragment_find(const UnitPath *path, const char **name) {
     const char *file = entry_find(path, *name);
 
-    if (!file && template_of(*name))
-        file = entry_find(path, template_of(*name));
+    if (!file && unit_template(*name))
+        file = entry_find(path, unit_template(*name));
     for (int hops = 0; file && hops < ALIASES_MAX; hops++) {
         const char *target = alias_target(path, file);
 
@@ -81,19 +55,11 @@ static const char *fragment_find(const UnitPath *path, const char **name) {
     return NULL;
 }
 
-/* The names under which the unit can have drop-ins, the most specific first. */
-static Strings drop_in_owners(const UnitPath *path, const char *name, const char *asked) {
-    Strings names = {0}, owners = {0};
-    const char *type = strrchr(name, '.');
+/* An alias matters only if it has drop-ins, and those are the administrator's. */
+static Strings aliases_find(const UnitPath *path) {
+    Strings aliases = {0}, entries;
 
-    LIST_APPEND(names, arena_strdup(name));
-    if (!streq(name, asked))
-        LIST_APPEND(names, arena_strdup(asked));
-
-    /* An alias matters only if it has drop-ins, and those are the administrator's. */
     LIST_FOREACH(directory, path->directories) {
-        Strings entries;
-
         if (!text_ends_with(*directory, "/systemd/system") ||
             strstr(*directory + strlen(path->root), "/lib/"))
             continue;
@@ -104,15 +70,59 @@ static Strings drop_in_owners(const UnitPath *path, const char *name, const char
 
             char *alias = arena_strndup(*entry, strlen(*entry) - strlen(".d"));
             const char *target = alias;
-            if (!strings_contain(names, alias) && fragment_find(path, &target) && streq(target, name))
-                LIST_APPEND(names, alias);
+            if (fragment_find(path, &target) && !streq(target, alias))
+                LIST_APPEND(aliases, alias);
         }
+    }
+    return aliases;
+}
+
+UnitPath unit_path(const char *root, bool with_generated) {
+    static const char *const directories[] = {
+        "/etc/systemd/system.control",   "/run/systemd/system.control",  "/run/systemd/transient",
+        "/run/systemd/generator.early",  "/etc/systemd/system",          "/etc/systemd/system.attached",
+        "/run/systemd/system",           "/run/systemd/system.attached", "/run/systemd/generator",
+        "/usr/local/lib/systemd/system", "/lib/systemd/system",          "/usr/lib/systemd/system",
+        "/run/systemd/generator.late",
+    };
+    UnitPath path = {.root = root};
+    struct stat status, previous = {0};
+
+    for (size_t i = 0; i < ELEMENTSOF(directories); i++) {
+        char *directory = arena_printf("%s%s", root, directories[i]);
+
+        if ((!with_generated && strstr(directories[i], "/generator")) || stat(directory, &status) < 0)
+            continue;
+        if (path.directories.count && status.st_ino == previous.st_ino && status.st_dev == previous.st_dev)
+            path.directories.items[path.directories.count - 1] = directory; /* /lib is /usr/lib */
+        else
+            LIST_APPEND(path.directories, directory);
+        previous = status;
+    }
+    path.aliases = aliases_find(&path);
+    return path;
+}
+
+/* The names under which the unit can have drop-ins, the most specific first. */
+static Strings drop_in_owners(const UnitPath *path, const char *name, const char *asked) {
+    Strings names = {0}, owners = {0};
+    const char *type = strrchr(name, '.');
+
+    LIST_APPEND(names, arena_strdup(name));
+    if (!streq(name, asked))
+        LIST_APPEND(names, arena_strdup(asked));
+
+    LIST_FOREACH(alias, path->aliases) {
+        const char *target = *alias;
+
+        if (!strings_contain(names, *alias) && fragment_find(path, &target) && streq(target, name))
+            LIST_APPEND(names, *alias);
     }
 
     LIST_FOREACH(each, names) {
         LIST_APPEND(owners, *each);
-        if (template_of(*each))
-            LIST_APPEND(owners, arena_strdup(template_of(*each)));
+        if (unit_template(*each))
+            LIST_APPEND(owners, arena_strdup(unit_template(*each)));
         for (int size = (int)strcspn(*each, "@.") - 1; size > 1; size--)
             if ((*each)[size - 1] == '-')
                 LIST_APPEND(owners, arena_printf("%.*s%s", size, *each, type));

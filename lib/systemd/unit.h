@@ -11,6 +11,7 @@
 typedef struct UnitPath {
     const char *root;    /* "" except in tests */
     Strings directories; /* those that exist, by falling rank */
+    Strings aliases;     /* of any unit, where they have drop-ins */
 } UnitPath;
 
 typedef struct Unit {
@@ -24,6 +25,9 @@ typedef struct Unit {
 /* A generator must leave out what generators write: they run side by side. */
 UnitPath unit_path(const char *root, bool with_generated);
 bool unit_exists(const UnitPath *path, const char *name);
+
+/* "a@.service" for "a@b.service", otherwise NULL. */
+const char *unit_template(const char *name);
 
 /* Returns -ENOENT if there is no such unit, -ERFKILL if it is masked, or why a file could not be read. */
 int unit_load(const UnitPath *path, const char *name, Unit *unit);
