@@ -1,7 +1,6 @@
 # None of these needs root. The system tests, which do, are run by scripts/test.
 cmocka = dependency('cmocka', required: get_option('tests'))
-bats = find_program('bats', version: '>= 1.4', required: get_option('tests'))
-if not cmocka.found() or not bats.found()
+if not cmocka.found()
   subdir_done()
 endif
 
@@ -30,5 +29,9 @@ endforeach
 
 test('fixtures', find_program('generator/run'), suite: 'generator', depends: generator, env: environment,
   timeout: 300)
-test('bats', bats, args: meson.current_source_dir() / 'cli', suite: 'cli', depends: [command, generator],
-  env: environment, timeout: 300)
+
+bats = find_program('bats', version: '>= 1.4', required: get_option('tests'))
+if bats.found()
+  test('bats', bats, args: meson.current_source_dir() / 'cli', suite: 'cli', depends: [command, generator],
+    env: environment, timeout: 300)
+endif
