@@ -6,6 +6,7 @@
 #include <stdlib.h>
 
 #include "base/text.h"
+#include "base/worker.h"
 #include "build-config.h"
 #include "systemd/syntax.h"
 #include "verbs.h"
@@ -178,6 +179,7 @@ int main(int argc, char *argv[]) {
         signal(SIGCHLD, SIG_DFL); /* if our caller ignores it, no child's status can be read */
 
     int status = verb->run(&arguments);
+    workers_reap();
     if (fflush(stdout) != 0) {
         perror(NAME ": cannot write");
         return EXIT_USAGE;

@@ -37,7 +37,12 @@ static bool verdict_stands(const Node *node, const Survey *survey, const Verdict
 
 /* Until when to keep trying controllers that were not there last time either. */
 static usec_t retry_end(const Node *node, const Survey *survey, Targets targets) {
-    usec_t end = now() + MIN(node->order->calm, survey->auth.ttl ? survey->auth.ttl * SEC / 2 : 30 * SEC);
+    /* The credential is made beforehand, and must be good when one answers. Slurm's last a minute, munge's
+     * five. */
+    usec_t lifetime = survey->auth.ttl                  ? survey->auth.ttl * SEC
+                      : survey->auth.kind == AUTH_SLURM ? MINUTE
+                                                        : 5 * MINUTE;
+    usec_t end = now() + MIN(lifetime / 5, MINUTE);
 
     for (size_t i = 0; i < survey->endpoints->count; i++) {
         const Verdict *verdict = &survey->verdicts[i];

@@ -9,6 +9,11 @@
 #include "systemd/environment.h"
 #include "verbs.h"
 
+/* Any other error is a fault of a configured node, which the gate waits out. */
+static bool is_absent(const char *path) {
+    return file_error_is_absence(file_stat(path, &(struct stat){0}));
+}
+
 static bool is_on_its_way(const UnitPath *units, const Settings *settings, const char *path) {
     LIST_FOREACH(gate, settings->gates)
         if (gate->kind == GATE_MOUNT && path_is_under(path, path_tidy(gate->value)))
@@ -26,7 +31,7 @@ static const char *path_lacking(const UnitPath *units, const Unit *unit, const S
     LIST_FOREACH(condition, conditions) {
         const char *path = condition_config_path(condition);
 
-        if (path && !file_exists(path) &&
+        if (path && is_absent(path) &&
             (settings->mode != MODE_ENFORCE || !is_on_its_way(units, settings, path)))
             return path;
     }
@@ -50,7 +55,7 @@ static bool has_other_source(const UnitPath *units, const Unit *unit, const Sett
         environment_get(environment, "SLURM_CONF_SERVER"))
         return true;
     if (named)
-        return file_exists(named) || is_on_its_way(units, settings, named);
+        return !is_absent(named) || is_on_its_way(units, settings, named);
 
     *skip = true; /* silence from DNS is no sign of a cluster */
     worker_allow(STEP_PATIENCE);

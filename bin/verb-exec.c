@@ -43,6 +43,8 @@ int verb_exec(const Arguments *arguments) {
 
         worker_run(inspect, &query, &program, sizeof(program), 2 * STEP_PATIENCE);
 
+        workers_reap();
+
         Options options = options_parse(daemon, program.release, given);
         Strings flags = flags_choose(daemon, &program, &options, arguments->pid_file);
         LIST_FOREACH(flag, flags)

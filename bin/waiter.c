@@ -213,6 +213,7 @@ void waiter_pause(Waiter *waiter, usec_t deadline) {
         return;
     }
 
+    workers_reap();
     events_await_process(&waiter->events, waiter->report->awaited);
     while (!waiter->changed && now() < deadline)
         events_await(waiter, -1, deadline);

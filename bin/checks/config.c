@@ -12,8 +12,7 @@
 
 bool config_adopt(Node *node, const SlurmConfig *config) {
     int error = config->error;
-    bool absent = error == -ENOENT || error == -ENOTDIR || error == -ETIMEDOUT || error == -ESTALE ||
-                  error == -ENOTCONN;
+    bool absent = file_error_is_absence(error) || file_error_is_outage(error);
 
     node->config_fingerprint = config->fingerprint;
     if (error == 0) {
@@ -87,7 +86,7 @@ static void config_from_controller(Node *node) {
         const char *dns =
             r == -ENOENT ? "DNS has no SRV record " SRV_NAME : "DNS does not answer for " SRV_NAME;
 
-        path_failure(node, node->config_path, -ENOENT,
+        path_failure(node, node->config_path, file_stat(node->config_path, &(struct stat){0}) ?: -ENOENT,
                      (Finding){CAUSE_CONFIG_MISSING, arena_printf("There is no --conf-server, %s, and %s",
                                                                   dns, node->config_path)});
         return;

@@ -185,8 +185,8 @@ void check_controller(Node *node) {
     if (node->configless && !config_fetch(node))
         return;
 
-    bool trust_config = !node->config->partial || !node->configless;
-    Survey survey = {trust_config ? &node->config->controllers : &node->servers,
+    /* slurmd registers with the controllers that slurm.conf names, wherever it fetched that from. */
+    Survey survey = {node->config && !node->config->partial ? &node->config->controllers : &node->servers,
                      {REQUEST_NODE, node->program.release, node_name(node)},
                      auth_for_rpc(node)};
     if (!survey_try(node, &survey))

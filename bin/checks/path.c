@@ -11,7 +11,7 @@ void path_failure(Node *node, const char *path, int error, Finding finding) {
         finding.cause = CAUSE_MOUNT_MISSING;
         finding.message = arena_printf("%s is on %s, which is not mounted", finding.message, mount);
         finding.remedy = arena_printf("Run: mount %s", text_shell_quote(mount));
-    } else if (error == -ETIMEDOUT || error == -ESTALE || error == -ENOTCONN) {
+    } else if (file_error_is_outage(error)) {
         finding.cause = CAUSE_MOUNT_MISSING;
         finding.message = arena_printf("%s cannot be reached: %s", finding.message, file_strerror(error));
         finding.remedy = "See to the server of that file system, or mount it again.";

@@ -30,7 +30,7 @@ void check_program(Node *node) {
                            daemon));
         return;
     }
-    if (r == -ENOENT || r == -ENOTDIR || r == -ETIMEDOUT || r == -ESTALE || r == -ENOTCONN) {
+    if (file_error_is_absence(r) || file_error_is_outage(r)) {
         path_failure(node, node->program_path, r,
                      (Finding){CAUSE_PROGRAM_MISSING, node->program_path, .certain = true});
         return;

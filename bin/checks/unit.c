@@ -72,7 +72,7 @@ void check_unit(Node *node) {
     if (strchr(service->prefix, '@') && node->argv.count > 1)
         node->argv = (Strings){node->argv.items + 1, node->argv.count - 1};
 
-    if (r == -ENOENT || r == -ETIMEDOUT)
+    if (file_error_is_absence(r) || r == -ETIMEDOUT)
         path_failure(node, culprit, r,
                      (Finding){CAUSE_CONFIG_MISSING, arena_printf("The unit's EnvironmentFile= %s", culprit),
                                "Create it, or put - before its name in the unit.", .certain = true});

@@ -131,6 +131,15 @@ int file_write_atomic(const char *path, const void *data, size_t size) {
     return r;
 }
 
+bool file_error_is_absence(int error) {
+    return error == -ENOENT || error == -ENOTDIR;
+}
+
+bool file_error_is_outage(int error) {
+    return error == -ETIMEDOUT || error == -ESTALE || error == -ENOTCONN || error == -ECONNABORTED ||
+           error == -EIO || error == -EHOSTDOWN || error == -ESHUTDOWN || error == -ENODEV;
+}
+
 const char *file_strerror(int error) {
     switch (error) {
     case -ETIMEDOUT:

@@ -34,5 +34,9 @@ int directory_list(const char *path, Strings *names);
 /* Replaces `path` in one step, creating its directory if need be. */
 int file_write_atomic(const char *path, const void *data, size_t size);
 
+/* Whether an error says that the file is not there, or that its file system is in trouble. */
+bool file_error_is_absence(int error);
+bool file_error_is_outage(int error);
+
 /* Describes an error from the functions above. */
 const char *file_strerror(int error);

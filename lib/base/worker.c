@@ -23,6 +23,14 @@ struct WorkerPage {
 static struct WorkerPage *own_page;
 static int own_fd = -1;
 
+static pid_t dying; /* a worker that has delivered, and is not reaped yet */
+
+void workers_reap(void) {
+    if (dying)
+        waitpid(dying, NULL, 0);
+    dying = 0;
+}
+
 static void die_with(pid_t parent) {
     if (prctl(PR_SET_PDEATHSIG, SIGKILL) < 0 || getppid() != parent)
         _exit(EXIT_FAILURE);
@@ -65,11 +73,14 @@ int worker_start(Worker *worker, WorkerFunction *function, const void *argument,
     }
 
     die_with(parent);
+    dying = 0;
     fd_close(&own_fd);
     own_fd = child_end;
     own_page = page;
     function(page->result, argument);
     page->returned = true;
+    close(own_fd); /* the parent need not wait while our memory is torn down */
+    workers_reap();
     _exit(EXIT_SUCCESS);
 }
 
@@ -97,10 +108,15 @@ void worker_stop(Worker *worker, void *result) {
         return;
 
     if (worker->pid > 0) {
-        kill(worker->pid, SIGKILL);
+        /* A first-level worker that has returned is reaping its own. Deeper ones may be hostile. */
+        if (own_page || !worker->page->returned)
+            kill(worker->pid, SIGKILL);
         /* A process that waits for a hung FUSE server outlives even SIGKILL. */
-        if (has_ended(worker, 100) && waitpid(worker->pid, NULL, 0) > 0)
+        if (has_ended(worker, 100)) {
+            workers_reap();
+            dying = worker->pid;
             worker->pid = 0;
+        }
     }
     if (result)
         memcpy(result, worker->result, worker->size);

@@ -38,6 +38,9 @@ size_t worker_wait_any(const Worker *workers, size_t count);
 /* Start, wait and stop in one. Returns as worker_status() does. */
 int worker_run(WorkerFunction *function, const void *argument, void *result, size_t size, usec_t allowance);
 
+/* Waits for the last stopped worker to be gone. Call it before exiting or sleeping long. */
+void workers_reap(void);
+
 /* In a worker: sets the deadline to `allowance` from now. Elsewhere it does nothing. */
 void worker_allow(usec_t allowance);
 

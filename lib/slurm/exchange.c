@@ -6,6 +6,7 @@
 #include "base/step.h"
 
 #define CONNECT_TIMEOUT (2 * SEC) /* Slurm's own TCPTimeout */
+#define LOOKUP_LASTS (10 * SEC)   /* a controller may come back at another address */
 #define FOREIGN_MAX 512           /* how much of another protocol's greeting to look at */
 
 typedef struct Job {
@@ -61,17 +62,19 @@ static int connect_any(const Addresses *addresses, Answer *answer) {
 }
 
 static int host_connect(const Exchange *exchange, Answer *answer) {
-    usec_t attempt = now();
     Addresses addresses;
 
-    expect_failure(answer, OUTCOME_UNRESOLVED, LOOKUP_TIMED_OUT, step_patience());
-    answer->error = address_lookup(exchange->host, exchange->port, exchange->family, &addresses);
-    answer->lookup_time = now() - attempt;
-    if (answer->error)
-        return -1;
-
     /* Retrying here costs a few system calls, where a new round of checks would cost milliseconds. */
-    for (;;) {
+    for (usec_t attempt = now(), looked_up = 0;;) {
+        if (!looked_up || attempt >= looked_up + LOOKUP_LASTS) {
+            looked_up = attempt;
+            expect_failure(answer, OUTCOME_UNRESOLVED, LOOKUP_TIMED_OUT, step_patience());
+            answer->error = address_lookup(exchange->host, exchange->port, exchange->family, &addresses);
+            answer->lookup_time = now() - attempt;
+            if (answer->error)
+                return -1;
+        }
+
         int fd = connect_any(&addresses, answer);
 
         attempt += jitter(exchange->retry_pause * 7 / 10, exchange->retry_pause * 13 / 10);

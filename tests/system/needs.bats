@@ -55,6 +55,19 @@ load common
 }
 
 # bats test_tags=every-suite
+@test "a mount that gives errors is no reason to skip the node" {
+    only_on bullseye bookworm
+    cluster_by_hand
+    hang_mount "$NODE" /etc/slurm
+    exec {HUNG_FD}<&-
+    booted
+    on_node systemctl start --no-block slurmd
+    held mount-missing
+    on_node umount --no-canonicalize /etc/slurm
+    serves
+}
+
+# bats test_tags=every-suite
 @test "the parent of the spool directory holds; those of the log and PID files do not" {
     cluster
     slurm_conf SlurmdSpoolDir=/local/%h SlurmdLogFile=/none/log SlurmdPidFile=/none/pid
