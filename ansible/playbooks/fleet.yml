@@ -11,6 +11,7 @@
       changed_when: false
       failed_when: false
       check_mode: false
+      ignore_errors: true # failed_when does not cover a refusal by sudo
       ignore_unreachable: true
 
     - name: Group the nodes by cause # noqa: run-once

@@ -65,7 +65,7 @@ deferred_munge_restart() {
     boot
     play "$PLAYS/site.yml" "key: $CTL/etc/munge/munge.key, @package_file: $(package_file), $1"
     says 'RUNNING HANDLER \[Restart munge\]'
-    [[ $(sed -n '/RUNNING HANDLER/,$p' <<<"$output") != *TASK* ]] || fail "the handler ran early"
+    [[ $(sed -n '/RUNNING HANDLER/,$p' <<<"$SAID") != *TASK* ]] || fail "the handler ran early"
     serves
 }
 
@@ -130,6 +130,36 @@ deferred_munge_restart() {
     serves
 }
 
+@test "play fails when the daemon dies" {
+    cluster
+    local_config
+    echo NoSuchKeyword=1 >>"$NODE/etc/slurm/slurm.conf"
+    disable_unit "$NODE" slurmd
+    boot
+    role_fails '@service: started, @timeout: 4'
+    says '^fatal: .*journalctl -u slurmd.* \[start-failed\]"'
+
+    echo 'not an assignment' >"$NODE/etc/slurmd-wait-ready.conf"
+    role_fails '@service: started'
+    says '^fatal: .*"msg": ".*/etc/slurmd-wait-ready.conf:1: '
+}
+
+@test "role starts sackd only if it runs" {
+    only_on trixie forky
+    cluster
+    disable_unit "$NODE" slurmd
+    echo SACKD_OPTIONS=--conf-server=ctl >"$NODE/etc/default/sackd"
+    override "$NODE" sackd '[Service]' ExecStartPre=/bin/false
+    boot
+    role_fails '@service: started, @unit: sackd, @timeout: 2'
+    says '^fatal: .*journalctl -u sackd.* \[start-failed\]"'
+
+    rm "$NODE/etc/systemd/system/sackd.service.d/override.conf"
+    lab on node systemctl daemon-reload
+    role '@service: started, @unit: sackd'
+    UNIT=sackd within 2 unit_is active || fail "sackd does not run: $(UNIT=sackd state)"
+}
+
 @test "role stops a failed unit's watcher" {
     waiting_node
     role '@service: stopped, @settings: {Path: /go}' --check
@@ -184,8 +214,12 @@ deferred_munge_restart() {
     done
     serves
 
-    INVENTORY=off,node,key1,stopped,key2,gated,bare play slurmd_wait_ready.node.fleet '' -e ansible_become=false
-    diff <(sed -n 's/^ *"\([a-z].* ([0-9]*): .*\)",\?$/\1/p' <<<"$output") - <<'GROUPS'
+    # Lab hosts have no sudo, so becoming someone else fails on the one host that tries.
+    printf '%s ansible_become=false\n' off node key1 stopped key2 gated bare >"$BATS_TEST_TMPDIR/hosts"
+    echo 'ctl ansible_become_user=slurm' >>"$BATS_TEST_TMPDIR/hosts"
+    INVENTORY=$BATS_TEST_TMPDIR/hosts play slurmd_wait_ready.node.fleet ''
+    diff <(sed -n 's/^ *"\([a-z].* ([0-9]*): .*\)",\?$/\1/p' <<<"$SAID") - <<'GROUPS'
+check-failed (1): ctl
 host-unreachable (1): off
 munge-key-mismatch (2): key1,key2
 not-installed (1): bare

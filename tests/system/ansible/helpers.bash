@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Real ansible-core against lab hosts. Each function that runs it leaves its words in $output.
+# Real ansible-core against lab hosts. Each function that runs it leaves its words in $SAID.
 
 PLAYS=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
 COLLECTION=$PLAYS/../../../ansible
@@ -19,8 +19,8 @@ ansible_prepare() {
 # Ansible refuses descriptors that do not block, so it gets fresh ones.
 ansible_run() {
     local code=0
-    output=$("$@" </dev/null 2>&1) || code=$?
-    echo "$output"
+    SAID=$("$@" </dev/null 2>&1) || code=$?
+    echo "$SAID"
     return $code
 }
 
@@ -32,8 +32,8 @@ play() {
 
 role() { play "$PLAYS/role.yml" "$@"; }
 role_fails() { if role "$@"; then fail "the play succeeded"; fi; }
-says() { grep -Eq -- "$1" <<<"$output" || fail "Ansible did not say: $1"; }
-never_says() { if grep -Eq -- "$1" <<<"$output"; then fail "Ansible said: $1"; fi; }
+says() { grep -Eq -- "$1" <<<"$SAID" || fail "Ansible did not say: $1"; }
+never_says() { if grep -Eq -- "$1" <<<"$SAID"; then fail "Ansible said: $1"; fi; }
 changed() { says "^node +: .* changed=$1 "; }
 
 # A configless node without our package, whose slurmd waits for someone to start it

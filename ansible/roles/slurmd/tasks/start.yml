@@ -12,7 +12,9 @@
   when: not ansible_check_mode
   vars:
     slurmd_wait_ready_report: "{{ slurmd_wait_ready_wait.stdout | default('{}', true) | from_json }}"
-    slurmd_wait_ready_finding: "{{ '%(message)s. %(remedy)s [%(cause)s]' % slurmd_wait_ready_report }}"
+    slurmd_wait_ready_finding: >-
+      {{ '%(message)s. %(remedy)s [%(cause)s]' % slurmd_wait_ready_report if slurmd_wait_ready_report
+         else slurmd_wait_ready_wait.stderr | default(slurmd_wait_ready_wait.msg, true) }}
   block:
     # When systemd has refused the start, there is nothing to wait for.
     - name: Wait for the registration
@@ -30,9 +32,7 @@
 
     - name: Fail with the cause and the remedy
       ansible.builtin.fail:
-        msg: >-
-          {{ slurmd_wait_ready_finding if slurmd_wait_ready_report
-             else slurmd_wait_ready_wait.stderr | default(slurmd_wait_ready_wait.msg, true) }}
+        msg: "{{ slurmd_wait_ready_finding }}"
       when: slurmd_wait_ready_wait.rc | default(1) != 0
 
     - name: Show the warning
