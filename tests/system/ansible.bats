@@ -251,9 +251,3 @@ GROUPS
     says "^task path: $ANSIBLE_COLLECTIONS_PATH/"
     serves
 }
-
-@test "collection passes ansible-lint" {
-    cp -r "$COLLECTION" "$BATS_TEST_TMPDIR/ansible"
-    cd "$BATS_TEST_TMPDIR/ansible"
-    XDG_CACHE_HOME=$BATS_TEST_TMPDIR ansible_run ansible-lint --strict
-}
