@@ -53,6 +53,10 @@ static const Check checks[] = {
 
 _Static_assert(ELEMENTSOF(checks) <= CHECKS_MAX, "each check needs a bit in Progress.crashed");
 
+const char *check_current(const Progress *progress) {
+    return checks[progress->current].name;
+}
+
 bool check_is_repeated(const char *name) {
     for (size_t i = 0; i < ELEMENTSOF(checks); i++)
         if (streq(checks[i].name, name))

@@ -17,5 +17,8 @@ typedef struct Progress {
 
 void pass_run(const Order *order, Progress *progress, Memory *memory, Report *report);
 
+/* The name of the check that is running. */
+const char *check_current(const Progress *progress);
+
 /* Whether a check is also made once the daemon runs, so that what it found before is out of date by then. */
 bool check_is_repeated(const char *name);

@@ -89,6 +89,17 @@ static void events_await(Waiter *waiter, int fd, usec_t deadline) {
         waiter->changed = true;
 }
 
+/* Whether the pass does nothing but knock at a controller that is not there. */
+static bool is_retrying(const Waiter *waiter) {
+    return waiter->order.on_controller && waiter->failure->cause == CAUSE_CONTROLLER_UNREACHABLE &&
+           streq(check_current(&waiter->shared->progress), "controller");
+}
+
+static void settings_reload(Waiter *waiter) {
+    arena_release(waiter->mark);
+    waiter->order.settings = settings_load("");
+}
+
 /* Returns as worker_status() does: WORKER_RUNNING if it was cut off by the deadline or by a change. */
 static int pass_attempt(Waiter *waiter, usec_t deadline, bool yields, pid_t *stuck) {
     usec_t grace_ends = now() + GRACE;
@@ -104,7 +115,7 @@ static int pass_attempt(Waiter *waiter, usec_t deadline, bool yields, pid_t *stu
         usec_t look = worker_next_look(&worker);
 
         events_await(waiter, worker.fd, MIN(end, look));
-        if (waiter->changed && yields)
+        if (waiter->changed && (yields || is_retrying(waiter)))
             end = MIN(deadline, grace_ends);
     }
     worker_stop(&worker, NULL);
@@ -128,7 +139,8 @@ static bool pass_complete(Waiter *waiter, usec_t deadline) {
             return true;
         if (r == WORKER_RUNNING) {
             /* Something slow must get its time even on a host where things change all the time. */
-            yields = waiter->failure && waiter->failure->cause == CAUSE_CONTROLLER_UNREACHABLE;
+            yields = false;
+            settings_reload(waiter);
             if (stuck)
                 hung_steps_add(&waiter->hung, &progress->steps, stuck);
             continue;
@@ -162,10 +174,8 @@ static void order_update(Waiter *waiter) {
 }
 
 bool waiter_look(Waiter *waiter, usec_t deadline) {
-    if (waiter->look_began) {
-        arena_release(waiter->mark);
-        waiter->order.settings = settings_load("");
-    }
+    if (waiter->look_began)
+        settings_reload(waiter);
     waiter->look_began = now();
     order_update(waiter);
     if (!pass_complete(waiter, deadline))
