@@ -43,7 +43,7 @@ bool report_has(const Report *report, const Result *finding) {
 
 const char *result_line(const Result *result, time_t since) {
     return arena_printf("%s%s. %s [%s]", result->message,
-                        since ? arena_printf(" (since %s)", time_format(since)) : "", result->remedy,
+                        since ? arena_printf("; since %s", time_format(since)) : "", result->remedy,
                         cause_info(result->cause)->name);
 }
 

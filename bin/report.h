@@ -72,7 +72,7 @@ const Result *report_next(const Report *report, const Result *previous);
 /* Whether `report` has a finding of the same check and cause. */
 bool report_has(const Report *report, const Result *finding);
 
-/* "Message. Remedy [cause]", with "(since ...)" after the message unless `since` is 0. */
+/* "Message. Remedy [cause]", with "; since ..." after the message unless `since` is 0. */
 const char *result_line(const Result *result, time_t since);
 
 /* A result that comes from no check. */

@@ -17,10 +17,11 @@ static const char * override(const Node *node, const char *type, const char *fla
     int program = (int)strcspn(command, WHITESPACE);
     const char *exec = arena_printf("ExecStart=%.*s %s%s", program, command, flag ?: "", command + program);
 
+    /* Without backslashes, which `systemctl status` would not show. */
     return arena_printf(
-        "Run: mkdir -p %s && printf '%%s\\n' '[Service]' Type=%s%s%s >%s/%s && systemctl daemon-reload",
-        directory, type, unit_value(&node->unit, "Service", "PIDFile") ? " PIDFile=" : "",
-        flag ? arena_printf(" ExecStart= %s", text_shell_quote(exec)) : "", directory,
+        "Run: mkdir -p %s && (echo '[Service]'; echo Type=%s%s%s) >%s/%s && systemctl daemon-reload",
+        directory, type, unit_value(&node->unit, "Service", "PIDFile") ? "; echo PIDFile=" : "",
+        flag ? arena_printf("; echo ExecStart=; echo %s", text_shell_quote(exec)) : "", directory,
         text_shell_quote(file));
 }
 
