@@ -79,8 +79,8 @@ healthy() {
 }
 
 controller_return() {
-    lab on ctl systemctl start slurmctld
     returned=$EPOCHREALTIME
+    lab on ctl systemctl start slurmctld
     with_sinfo down await_all down.ends
 }
 
@@ -93,18 +93,20 @@ controller_down() {
     sleep 15
     count_during refused sleep 5
     row 'Controller down: gates that pass' '' '' "$(passed down)" ours == 0
-    row 'Controller down: refused connections per node in 5 s' '' '' "$(counted refused ".connections / $GATES")" \
-        ours '<=' 12.5
+    row 'Controller down: refused connections per node and second' '' '' \
+        "$(counted refused ".connections / .seconds / $GATES")" ours '<=' 2.5
 
     count_during down controller_return
     lab on ctl systemctl stop arrivals
-    row 'Controller down: nodes that try in the busiest 100 ms' % '' \
+    row 'Controller down: connections in the busiest 100 ms, of nodes' % '' \
         "$(busiest "$(calc "$returned - 5")" "$returned")" ours '<=' 33
     passing_rows down 'Controller back' "$returned"
-    row 'Controller back: nodes that arrive in the busiest 100 ms' % '' \
+    row 'Controller back: connections in the busiest 100 ms, of nodes' % '' \
         "$(busiest "$returned" "$EPOCHREALTIME")" ours '<=' 33
     load_rows down 'Controller back'
 }
+
+key_offer() { release key && sleep 8; }
 
 key_fix() {
     copy_key "$CTL" "$NODE"
@@ -116,8 +118,7 @@ wrong_key() {
     local fixed
     new_key "$NODE"
     lab on node systemctl restart munge
-    release key
-    observe first sleep 8
+    observe first key_offer
     observe rejected sleep $WINDOW
     row 'Wrong key: gates that pass' '' '' "$(passed key)" ours == 0
     load_rows first 'Wrong key, first 8 s'
@@ -142,8 +143,8 @@ heading "$(figure "$GATES") gates" 'Idle controller' Ours Ratio Goal Met
 healthy
 controller_down
 wrong_key
-warnings=$(lab on node journalctl --quiet --output=cat WAIT_READY_STATE=warn | sort | uniq -c)
-[[ -z $warnings ]] || fail "gates passed with warnings: $warnings"
+row 'Warnings of all gates, such as a check that ran out of time' '' '' \
+    "$(lab on node journalctl --quiet --output=cat WAIT_READY_STATE=warn | wc -l)" ours == 0
 
 heading 'On paper' {10,100}',000 nodes'
 cells 'CPU time that all gates of a healthy boot cost the controller' \

@@ -45,7 +45,7 @@ recovery() {
     for ((waited = 0; waited < 25; waited++)); do
         sleep 1 # in which we keep off the processors
         if HOST=$1 unit_is active; then
-            calc "($(became_active "$1" slurmd) - $(became_active "$2" "$3")) / 1000"
+            echo "$(($(became_active "$1" slurmd) - $(became_active "$2" "$3")))e-3"
             return
         fi
     done
