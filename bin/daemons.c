@@ -1,12 +1,11 @@
 #include "daemons.h"
 
-#include <pwd.h>
 #include <stdlib.h>
 #include <systemd/sd-login.h>
 
 #include "base/path.h"
-#include "base/step.h"
 #include "base/text.h"
+#include "base/user.h"
 
 #define ANCESTORS_MAX 64
 
@@ -41,15 +40,9 @@ time_t process_start_time(const Process *process) {
 }
 
 static uid_t user_id(const char *user) {
-    const struct passwd *entry = NULL;
+    const struct passwd *entry;
 
-    if (text_to_number(user, INT32_MAX) >= 0)
-        return text_to_number(user, INT32_MAX);
-    if (user && step_begin(arena_printf("user %s", user))) {
-        entry = getpwnam(user);
-        step_end();
-    }
-    return entry ? entry->pw_uid : 0;
+    return user && user_lookup(user, &entry) == 0 ? entry->pw_uid : 0;
 }
 
 /* cgroup/v2 nodes keep an idle "slurmstepd infinity". */

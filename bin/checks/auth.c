@@ -1,5 +1,6 @@
 /* Which kind of credential the daemon would use, and whether it can make one. */
 
+#include "../munged.h"
 #include "base/path.h"
 #include "checks.h"
 #include "systemd/environment.h"
@@ -98,7 +99,7 @@ void check_auth(Node *node) {
 
     /* Without a configuration munge is a guess, and worth a word only where it is installed. */
     bool guessed = !(node->known & FACT_SOURCE) && auth->kind == AUTH_MUNGE;
-    if (guessed && !munge_is_installed(node)) {
+    if (guessed && !munged_find(node, MUNGE_SOCKET).unit) {
         node_skipped(node, "Needs a source of configuration");
         return;
     }

@@ -56,8 +56,6 @@ Auth auth_for_rpc(const Node *node);
 void auth_failure(Node *node, const Auth *auth, int error, const char *why);
 void munge_failure(Node *node, const Auth *auth, int error, const char *why);
 
-bool munge_is_installed(const Node *node);
-
 /* Hands in that `peer` rejects our credential. `doubt` names what else would look the same. */
 void auth_rejection(Node *node, const Auth *auth, const char *peer, const char *doubt, bool advisory);
 void munge_rejection(Node *node, const Auth *auth, const char *peer, const char *doubt, bool advisory);

@@ -1,4 +1,5 @@
 #!/usr/bin/env bats
+# shellcheck disable=SC2016 # what is in single quotes is for the lab hosts to expand
 # Each distinct shape that deployers give the unit, booted. tests/generator/ has one fixture for each deployer.
 
 load common

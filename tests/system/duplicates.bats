@@ -1,4 +1,5 @@
 #!/usr/bin/env bats
+# shellcheck disable=SC2016 # what is in single quotes is for the lab hosts to expand
 # What is a second slurmd for this node, and what only looks like one.
 
 load common
