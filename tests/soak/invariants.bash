@@ -16,6 +16,10 @@ eventually() {
 
 node_record() { on ctl SLURM_TIME_FORMAT=%s scontrol --oneliner show node node; }
 
+slurmd_start_time() {
+    on node SLURM_CONF=/root/slurm.conf SLURM_TIME_FORMAT=%s scontrol show slurmd | sed -n 's/^Boot time *= //p'
+}
+
 # Notes when the slurmd that is to be replaced started, and lets that second pass.
 registration_note() {
     replaced=$(node_record | grep -oP 'SlurmdStartTime=\K\S+') || return
@@ -26,8 +30,7 @@ registration_note() {
 # for itself and once for the controller, so the two may be a second apart.
 is_registered() {
     local started
-    started=$(on node SLURM_CONF=/root/slurm.conf SLURM_TIME_FORMAT=%s scontrol show slurmd |
-        sed -n 's/^Boot time *= //p')
+    started=$(slurmd_start_time)
     [[ $started && $(node_record) =~ \ State=(IDLE|ALLOCATED|MIXED)\ .*SlurmdStartTime=([0-9]+) ]] &&
         [[ ${BASH_REMATCH[2]} != "${replaced:-}" ]] && ((BASH_REMATCH[2] >= started - 1))
 }
@@ -59,12 +62,3 @@ job_survived() {
 }
 
 runs_a_job() { [[ $(on ctl srun -w node uname -s) == Linux ]]; }
-
-# Prints why the node is down, if the cause lies in Slurm and no start is to blame.
-slurm_limit() {
-    if unit_is failed && (($(unit ActiveEnterTimestampMonotonic) > $(unit InactiveExitTimestampMonotonic))); then
-        echo "slurmd died after its start had succeeded, and the unit has no Restart="
-    else
-        return 1
-    fi
-}
