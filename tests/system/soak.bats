@@ -17,3 +17,17 @@ SOAK=$BATS_TEST_DIRNAME/../soak/run
         xargs -r cat
     ((status == 0))
 }
+
+# The soak meets this only when the server dies in the midst of a look at slurm.conf.
+# bats test_tags=every-suite
+@test "a broken mount over slurm.conf does not skip the node" {
+    cluster
+    local_config
+    disable_unit "$NODE" slurmd
+    boot
+    lab on node mount -ic -t fuse -o fd=7,rootmode=40000,user_id=0,group_id=0 dead /etc/slurm 7<>/dev/fuse
+    lab on node systemctl start --no-block slurmd
+    held 'mount-missing|config-missing'
+    lab on node umount -icl /etc/slurm
+    serves 20
+}
