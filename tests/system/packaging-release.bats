@@ -70,9 +70,9 @@ boots_and_serves() {
     [[ $SUITE != bullseye ]] || skip "its systemd does not look below /usr/lib, as that of EL does"
     build_cluster
 
-    # As on EL, the programs are stripped and the man pages compressed.
-    printf '%s\n' '%debug_package %{nil}' '%build_ldflags -s' '%__os_install_post /usr/lib/rpm/brp-compress' \
-        >"$NODE/root/.rpmmacros"
+    # As on EL, the programs are stripped and the man pages compressed. Debian 12's brp-compress is broken.
+    printf '%s\n' '%debug_package %{nil}' '%build_ldflags -s' \
+        '%__spec_install_post gzip -9n %{buildroot}%{_mandir}/man?/*' >"$NODE/root/.rpmmacros"
     lab on node HOME=/root /root/src/scripts/release rpm srpm
     rpmlint --strict --ignore-unused-rpmlintrc --rpmlintrc "$BATS_TEST_DIRNAME/packaging-rpmlintrc" \
         "$NODE"/root/src/dist/*.rpm
