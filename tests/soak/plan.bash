@@ -74,7 +74,7 @@ plan_run() {
     pick WITH_JOB job no-job
     [[ $ACTION == restart ]] || WITH_JOB=no-job
 
-    # A slurmd that cannot see its spool directory reports that it has no jobs.
+    # slurmd finds its running jobs through the spool directory.
     [[ $WITH_JOB == job ]] || kinds+=(spool-mount-hung)
     case $EXTRA in
         backup) kinds+=(controller-failed-over{,,,,}) ;;
