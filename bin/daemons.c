@@ -20,6 +20,13 @@ bool process_is_daemon(const Process *process, Daemon daemon) {
     return is_named(process, daemon_name(daemon));
 }
 
+/* For a process that we may blame or end, which rules out the likes of slurmd-exporter. */
+static bool is_surely_daemon(const Process *process, Daemon daemon) {
+    const char *name = process->executable ? path_name(process->executable) : process->name;
+
+    return daemon_from_path(name) == daemon || streq(text_after(name, daemon_name(daemon)), ".real");
+}
+
 const char *process_unit(pid_t pid) {
     char *unit = NULL;
     const char *copy = sd_pid_get_unit(pid, &unit) >= 0 ? arena_strdup(unit) : NULL;
@@ -99,6 +106,7 @@ Census census_take(const CensusQuery *query) {
         running.options = options_parse(query->daemon, query->release, running.argv);
         running.kin = kin_judge(query, &running, &state);
         if (!running.options.no_daemon &&
+            (running.kin == KIN_OWN || is_surely_daemon(process, query->daemon)) &&
             (running.kin != KIN_STRANGER || process_shares_namespaces(process->pid)))
             LIST_APPEND(census, running);
     }

@@ -28,6 +28,7 @@ static const char help[] =
     "  --registered     Wait until the running slurmd is registered instead\n"
     "  --timeout=SEC    Give up after this long; 0 looks once, infinity never gives up\n"
     "  --watch[=SEC]    Check every 5 seconds, and print each change with its time\n"
+    "  --ignore=CAUSES  For check: pass over these causes, separated by commas\n"
     "  --unit=NAME      Another unit: sackd, slurmd@NAME, or (for check) slurmctld\n"
     "  --format=FORMAT  text, quiet, json or prometheus\n"
     "  --json           One line of JSON\n"
@@ -38,17 +39,12 @@ static const char help[] =
     "Exit status: 0 ready (warnings allowed), 1 not ready, 2 bad usage or settings.\n";
 
 static const struct option options[] = {
-    {"registered", no_argument, NULL, 'r'},
-    {"timeout", required_argument, NULL, 't'},
-    {"watch", optional_argument, NULL, 'w'},
-    {"unit", required_argument, NULL, 'u'},
-    {"format", required_argument, NULL, 'f'},
-    {"json", no_argument, NULL, 'j'},
-    {"quiet", no_argument, NULL, 'q'},
-    {"help", no_argument, NULL, 'h'},
-    {"version", no_argument, NULL, 'V'},
-    {"pid-file", no_argument, NULL, 'p'},
-    {0},
+    {"registered", no_argument, NULL, 'r'},   {"timeout", required_argument, NULL, 't'},
+    {"watch", optional_argument, NULL, 'w'},  {"unit", required_argument, NULL, 'u'},
+    {"format", required_argument, NULL, 'f'}, {"json", no_argument, NULL, 'j'},
+    {"quiet", no_argument, NULL, 'q'},        {"help", no_argument, NULL, 'h'},
+    {"version", no_argument, NULL, 'V'},      {"ignore", required_argument, NULL, 'i'},
+    {"pid-file", no_argument, NULL, 'p'},     {0},
 };
 
 typedef struct Verb {
@@ -59,7 +55,7 @@ typedef struct Verb {
 } Verb;
 
 static const Verb verbs[] = {
-    {"wait", verb_wait, "rtufjq", false},     {"check", verb_check, "wufjq", false},
+    {"wait", verb_wait, "rtufjq", false},     {"check", verb_check, "wiufjq", false},
     {"explain", verb_explain, "", false},     {"validate", verb_validate, "", false},
     {"condition", verb_condition, "u", true}, {"gate", verb_gate, "u", true},
     {"exec", verb_exec, "p", true},           {"ready", verb_ready, "u", true},
@@ -106,6 +102,16 @@ static const char *unit_parse(const char *text) {
     return text_ends_with(text, ".service") ? text : arena_printf("%s.service", text);
 }
 
+static void causes_parse(const char *text, bool causes[CAUSE_COUNT]) {
+    Strings names = strings_split(text, "," WHITESPACE);
+
+    LIST_FOREACH(name, names) {
+        if (cause_from_name(*name) == CAUSE_NONE)
+            usage_error(arena_printf("'%s' is not a cause", *name));
+        causes[cause_from_name(*name)] = true;
+    }
+}
+
 static void option_apply(int option, Arguments *arguments) {
     switch (option) {
     case 'r':
@@ -119,6 +125,9 @@ static void option_apply(int option, Arguments *arguments) {
         break;
     case 'u':
         arguments->unit = unit_parse(optarg);
+        break;
+    case 'i':
+        causes_parse(optarg, arguments->ignored);
         break;
     case 'f':
         arguments->format = format_parse(optarg);

@@ -6,12 +6,15 @@
 #include "report.h"
 #include "slurm/exchange.h"
 
+#define CHECKS_MAX 32
+
 typedef enum Phase {
     PHASE_NONE,
     PHASE_HELD,
     PHASE_CLEARED, /* the watcher found nothing, and is starting the unit */
     PHASE_PASSED,
     PHASE_DIED,
+    PHASE_FAULTED, /* it died, and a check says why */
     PHASE_UNREGISTERED,
     PHASE_SETTLED, /* registered, or as much so as we can tell */
     PHASE_STOPPED, /* it failed, but while it was being stopped */
@@ -44,9 +47,10 @@ typedef struct Memory {
     usec_t phase_began;
     usec_t start_began;
     bool was_enabled;
-    uint64_t situation;  /* of the report that let the start go ahead */
-    Result warning;      /* from that report, if it is one that a running slurmd is not checked for */
-    usec_t repaired_key; /* the change to munge's key that munged was last started for */
+    uint64_t situation;          /* of the report that let the start go ahead */
+    Result warning;              /* from that report, if it is one that a running slurmd is not checked for */
+    usec_t repaired_key;         /* the change to munge's key that munged was last started for */
+    usec_t patience[CHECKS_MAX]; /* for each check, where it has grown */
     Contact contact;
 } Memory;
 

@@ -3,6 +3,8 @@
 #include "checks/checks.h"
 
 #define PATIENCE_MAX (54 * SEC)
+#define CONTROLLER_PATIENCE \
+    (10 * SEC) /* slurmd's own; an overloaded controller must not be asked more often */
 
 enum {
     BEFORE = 1 << PURPOSE_START,
@@ -74,7 +76,7 @@ static const char *fact_name(unsigned facts) {
 }
 
 static void check_run(const Check *check, Node *node, Progress *progress) {
-    usec_t *patience = &progress->patience[progress->current];
+    usec_t *patience = &node->memory->patience[progress->current];
     unsigned missing = check->needs & ~node->known;
 
     node->check = check->name;
@@ -94,7 +96,8 @@ static void check_run(const Check *check, Node *node, Progress *progress) {
 
     /* Slow is not broken. What holds a start only because we were in a hurry gets longer next time. */
     if (progress->steps.overran && node_is_settled(node))
-        *patience = MIN(3 * step_patience(), PATIENCE_MAX);
+        *patience = MIN(MAX(3 * step_patience(), check->run == check_controller ? CONTROLLER_PATIENCE : 0),
+                        PATIENCE_MAX);
 }
 
 static uint64_t situation(const Node *node) {

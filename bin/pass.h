@@ -5,14 +5,12 @@
 #include "base/step.h"
 #include "node.h"
 
-#define CHECKS_MAX 32
-
 /* Shared with the parent, and kept from one pass to the next. */
 typedef struct Progress {
     StepLog steps;
-    unsigned current;            /* the check that is running */
-    uint32_t crashed;            /* the checks not to run again in this pass */
-    usec_t patience[CHECKS_MAX]; /* for each check, where it has grown */
+    unsigned current; /* the check that is running */
+    uint32_t crashed; /* the checks not to run again in this pass */
+
 } Progress;
 
 void pass_run(const Order *order, Progress *progress, Memory *memory, Report *report);

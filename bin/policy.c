@@ -18,13 +18,20 @@ static bool holds_start(Node *node, const Finding *finding, Treatment treatment)
 }
 
 State policy_judge(Node *node, const Finding *finding) {
-    Treatment treatment = node->order->settings.treatments[finding->cause];
+    Treatment treatment = node->order->ignored && node->order->ignored[finding->cause]
+                              ? TREAT_IGNORE
+                              : node->order->settings.treatments[finding->cause];
     CauseClass class = cause_info(finding->cause)->class;
     bool fails;
 
     if (treatment == TREAT_IGNORE)
         return STATE_SKIP;
     if (treatment == TREAT_WARN)
+        return STATE_WARN;
+
+    /* That the daemon runs proves a guess at what it needs wrong. */
+    if (node->order->purpose != PURPOSE_START && class == CLASS_HOLDS && node->guessing &&
+        !finding->certain && node_daemon(node))
         return STATE_WARN;
 
     if (node->order->purpose == PURPOSE_START)

@@ -12,11 +12,14 @@
 #define LEFTOVER_GRACE (5 * SEC)
 
 static usec_t munge_repair(Waiter *waiter, const Repair *repair) {
+    static usec_t refused_until;
     const char *unit = waiter->order.unit;
     usec_t age = clock_read(CLOCK_REALTIME) - repair->key_changed;
     bool restart = repair->kind == REPAIR_RESTART_MUNGE;
     UnitState state;
 
+    if (now() < refused_until)
+        return FOREVER;
     if (age >= 0 && age < KEY_SETTLES)
         return now() + KEY_SETTLES - age;
 
@@ -30,8 +33,13 @@ static usec_t munge_repair(Waiter *waiter, const Repair *repair) {
                                 repair->unit));
 
     int r = restart ? manager_try_restart(repair->unit) : manager_start(repair->unit);
-    if (r < 0)
-        announce_event(unit, LOG_WARNING, arena_printf("systemd refuses: %s", strerror(-r)));
+    if (r < 0) {
+        announce_event(unit, LOG_WARNING,
+                       arena_printf("systemd has not taken the request: %s", strerror(-r)));
+        waiter->memory->repaired_key = 0;
+        refused_until = now() + waiter->order.calm;
+        return FOREVER;
+    }
     for (usec_t end = now() + MUNGE_RESTARTS_IN;
          now() < end && manager_unit_state(repair->unit, &state) == 0 && state.has_job;)
         sleep_until(now() + 10 * MSEC);

@@ -1,5 +1,7 @@
 #include "survey.h"
 
+#include "base/step.h"
+
 #define CLOCK_GRAIN (10 * SEC)
 
 /* A set of controllers. */
@@ -10,8 +12,9 @@ static bool is_rejection(Outcome outcome) {
 }
 
 /* Whether asking again costs the controller next to nothing. */
-static bool is_cheap(Outcome outcome) {
-    return outcome <= OUTCOME_SILENT || outcome == OUTCOME_STANDBY;
+static bool is_cheap(const Verdict *verdict) {
+    return (verdict->outcome <= OUTCOME_SILENT && verdict->error != ANSWER_BROKEN_OFF) ||
+           verdict->outcome == OUTCOME_STANDBY;
 }
 
 /* Everything on this node that an answer can depend on. */
@@ -31,8 +34,7 @@ static bool verdict_stands(const Node *node, const Survey *survey, const Verdict
         return false;
     if (verdict->outcome >= OUTCOME_DECLINED)
         return node->order->purpose == PURPOSE_START && survey->request.type != REQUEST_CONFIG;
-    return !is_cheap(verdict->outcome) ||
-           (!node->order->on_controller && node->order->purpose != PURPOSE_CHECK);
+    return !is_cheap(verdict) || (!node->order->on_controller && node->order->purpose != PURPOSE_CHECK);
 }
 
 /* Until when to keep trying controllers that were not there last time either. */
@@ -51,6 +53,8 @@ static usec_t retry_end(const Node *node, const Survey *survey, Targets targets)
             return 0;
         if (!(targets & 1U << i))
             end = MIN(end, verdict->expires);
+        else if (verdict->outcome == OUTCOME_SILENT || verdict->error == LOOKUP_TIMED_OUT)
+            end = MIN(end, now() + step_patience()); /* that one may keep the round going for so long */
         else if (verdict->outcome != OUTCOME_UNREACHABLE)
             end = MIN(end, now() + 2 * node->order->pause);
     }
@@ -188,7 +192,7 @@ int survey_run(Node *node, Survey *survey) {
             (!verdicts[survey->best].expires || verdicts[i].outcome > verdicts[survey->best].outcome))
             survey->best = i;
         if (verdicts[i].expires && verdicts[i].outcome < OUTCOME_DECLINED) {
-            usec_t again = is_cheap(verdicts[i].outcome) ? now() + node->order->pause : verdicts[i].expires;
+            usec_t again = is_cheap(&verdicts[i]) ? now() + node->order->pause : verdicts[i].expires;
 
             node->report->retry_at = MIN(node->report->retry_at ?: FOREVER, again);
         }

@@ -57,7 +57,7 @@ static bool is_listening(const Tracker *tracker, const Process *daemon) {
     Listeners listeners;
 
     /* What we cannot see must not fail a start. */
-    if (!daemon->executable || listeners_read(&listeners) < 0 || listeners_find(listeners, daemon->pid, 0))
+    if (!daemon->executable || listeners_read(&listeners) < 0 || listeners_find(listeners, daemon->pid))
         return true;
     return tracker->service.daemon == DAEMON_SACKD &&
            (service_notifies(&tracker->service) || now() >= tracker->began + SACKD_TIME);

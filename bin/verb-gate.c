@@ -8,7 +8,7 @@
 #include "start.h"
 #include "verbs.h"
 
-/* How long the watcher's word counts. The slowest checks could not be repeated within the gate's time. */
+/* How long the watcher's word counts, which spares the controller a second fetch. */
 #define CLEARANCE_LASTS (2 * SEC)
 #define TIMEOUT_MARGIN (10 * SEC)
 
@@ -45,13 +45,12 @@ static bool gate_wait(Waiter *waiter) {
         announce_changes(waiter);
         if (waiter->failure)
             announce_status(0, status_waiting(waiter));
-        if (!waiter->failure && waiter->report->repair.kind == REPAIR_NONE)
+        usec_t due = repair_advance(waiter);
+        if (!waiter->failure && due == FOREVER)
             return true;
         if (!holding)
             hold_begin(waiter, deadline);
         holding = true;
-
-        usec_t due = repair_advance(waiter);
         waiter_pause(waiter, MIN(due, deadline));
         if (!waiter_look(waiter, deadline))
             return !waiter->failure;
@@ -77,6 +76,8 @@ int verb_gate(const Arguments *arguments) {
     if (!cleared) {
         contact_forget(&memory->contact);
         memory->was_enabled = false;
+        if (memory->phase != PHASE_CLEARED) /* otherwise the watcher has just learnt how slow things are */
+            memset(memory->patience, 0, sizeof(memory->patience));
         if (!gate_wait(&waiter)) {
             announce_result(arguments->unit, LOG_ERR, "Failing this start; it is made again when this clears",
                             waiter.failure);

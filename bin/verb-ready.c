@@ -31,7 +31,6 @@ static usec_t budget_end(const Waiter *waiter, const Tracker *tracker) {
 
 static void slowness_explain(Waiter *waiter, pid_t pid) {
     waiter->order.daemon = pid;
-    contact_forget(&waiter->memory->contact);
     if (waiter_look(waiter, now() + 2 * STEP_PATIENCE)) {
         bool explained = waiter->failure && waiter->failure->cause != CAUSE_NOT_REGISTERED;
 
@@ -39,7 +38,6 @@ static void slowness_explain(Waiter *waiter, pid_t pid) {
             announce_changes(waiter);
         announce_status(0, explained ? status_waiting(waiter) : "Starting: the daemon does not listen yet.");
     }
-    contact_forget(&waiter->memory->contact);
 }
 
 /* A daemon that we can see has until the unit's start timeout to listen. */

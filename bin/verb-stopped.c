@@ -25,7 +25,7 @@ static void death_explain(Waiter *waiter, const char *result) {
     if (waiter_look(waiter, now() + LOOK_TIME) && waiter->failure) {
         announce_changes(waiter);
         announce_status(0, status_waiting(waiter));
-        memory_save(unit, waiter->memory, PHASE_HELD);
+        memory_save(unit, waiter->memory, PHASE_FAULTED);
         return;
     }
 
@@ -55,8 +55,6 @@ int verb_stopped(const Arguments *arguments) {
 
     waiter_init(&waiter, arguments->unit, PURPOSE_START, CALLER_STEP);
     manager_unit_state(arguments->unit, &state);
-    if (state.stop_queued)
-        memory_save(arguments->unit, waiter.memory, PHASE_STOPPED);
 
     bool gate_failed =
         !getenv("EXIT_CODE") &&
@@ -65,5 +63,9 @@ int verb_stopped(const Arguments *arguments) {
         announce_status(0, "");
     else if (!gate_failed)
         death_explain(&waiter, result);
+
+    /* Asked last: the unit fails once we are done, which starts the watcher even if a stop is waiting. */
+    if (state.stop_queued || (manager_unit_state(arguments->unit, &state) == 0 && state.stop_queued))
+        memory_save(arguments->unit, waiter.memory, PHASE_STOPPED);
     return 0;
 }

@@ -14,6 +14,8 @@
 #define RETRY_MAX (15 * MINUTE)
 #define RETRY_SPACING (3 * SEC) /* keeps clear of the default start limit, five in ten seconds */
 
+#define WANTED_LASTS (30 * SEC)
+
 typedef struct Watch {
     Waiter waiter;
     UnitState state;
@@ -23,6 +25,7 @@ typedef struct Watch {
     bool fault_seen;  /* something held the start, so there is no reason to wait once it has cleared */
     usec_t requested; /* our latest start, or 0 */
     usec_t retry_at, retry_after;
+    usec_t wanted_until; /* when to ask again whether the unit has been disabled */
     usec_t idle;
 } Watch;
 
@@ -50,7 +53,8 @@ static void start_review(Watch *watch) {
     /* A daemon that exits has a reason that is still there. A signal or a timeout deserves one quick try. */
     bool exited = streq(watch->state.result, "exit-code") || streq(watch->state.result, "protocol");
     watch->fault_seen =
-        memory->phase == PHASE_HELD || (!watch->requested && (!exited || memory->phase == PHASE_NONE));
+        memory->phase == PHASE_HELD ||
+        (!watch->requested && (!exited || memory->phase == PHASE_NONE || memory->phase == PHASE_FAULTED));
     watch->retry_at = now() + watch->retry_after;
 }
 
@@ -80,6 +84,17 @@ static bool registration_follow(Watch *watch) {
     return true;
 }
 
+static bool is_still_wanted(Watch *watch) {
+    const char *unit = watch->waiter.order.unit;
+    int enablement = manager_unit_enablement(unit);
+
+    watch->wanted_until = now() + WANTED_LASTS;
+    if (enablement != UNIT_MASKED && !(enablement == UNIT_DISABLED && watch->was_enabled))
+        return true;
+    announce_event(unit, LOG_NOTICE, "Not starting it again: the unit has been disabled or masked.");
+    return false;
+}
+
 static bool unit_start(Watch *watch) {
     Waiter *waiter = &watch->waiter;
     const char *unit = waiter->order.unit;
@@ -91,11 +106,6 @@ static bool unit_start(Watch *watch) {
     }
 
     /* Someone may have stepped in during the pass. */
-    int enablement = manager_unit_enablement(unit);
-    if (enablement == UNIT_MASKED || (enablement == UNIT_DISABLED && watch->was_enabled)) {
-        announce_event(unit, LOG_NOTICE, "Not starting it again: the unit has been disabled or masked.");
-        return false;
-    }
     if (manager_unit_state(unit, &state) < 0 || state.has_job || state.start_began != watch->start_seen)
         return true;
 
@@ -105,11 +115,11 @@ static bool unit_start(Watch *watch) {
     start_note_report(waiter);
     waiter->memory->was_enabled = watch->was_enabled;
     memory_save(unit, waiter->memory, PHASE_CLEARED);
+    watch->requested = now();
     manager_start(unit);
 
     watch->retry_after = watch->fault_seen ? RETRY_FIRST : MIN(2 * watch->retry_after, RETRY_MAX);
     watch->fault_seen = false;
-    watch->requested = now();
     watch->retry_at = now() + watch->retry_after;
     return true;
 }
@@ -122,6 +132,10 @@ static bool start_await(Watch *watch) {
     waiter_look(waiter, FOREVER);
     announce_changes(waiter);
     watch->fault_seen = watch->fault_seen || waiter->failure;
+
+    bool may_act = !waiter->failure || waiter->report->repair.kind != REPAIR_NONE;
+    if ((may_act || now() >= watch->wanted_until) && !is_still_wanted(watch))
+        return false;
 
     usec_t due = repair_advance(waiter);
     if (!waiter->failure && due == FOREVER &&
@@ -156,7 +170,8 @@ static bool watch_round(Watch *watch) {
          (failed || watch->was_active || state->start_began > watch->waiter.began)) ||
         watch->waiter.memory->phase == PHASE_STOPPED)
         return false;
-    if (watch->requested && !failed && (!state->condition_met || streq(state->result, "exec-condition")))
+    if (watch->requested && !failed &&
+        (state->condition_failed >= watch->requested || streq(state->result, "exec-condition")))
         return false;
     return start_await(watch);
 }

@@ -11,6 +11,7 @@ typedef struct Arguments {
     usec_t timeout; /* negative for that of the settings */
     usec_t watch;   /* the interval, or 0 */
     Format format;
+    bool ignored[CAUSE_COUNT];
     bool registered;
     bool pid_file;
     char **operands;

@@ -89,10 +89,15 @@ static void events_await(Waiter *waiter, int fd, usec_t deadline) {
         waiter->changed = true;
 }
 
-/* Whether the pass does nothing but knock at a controller that is not there. */
-static bool is_retrying(const Waiter *waiter) {
-    return waiter->order.on_controller && waiter->failure->cause == CAUSE_CONTROLLER_UNREACHABLE &&
-           streq(check_current(&waiter->shared->progress), "controller");
+/* Whether to start the pass afresh because something has changed. A request that is probably under way is
+ * left to finish, since it would have to be made again. Knocking at a controller that is not there can always
+ * go. */
+static bool is_worth_cutting(const Waiter *waiter, bool first_time) {
+    Cause cause = waiter->failure ? waiter->failure->cause : CAUSE_NONE;
+
+    if (!streq(check_current(&waiter->shared->progress), "controller"))
+        return first_time;
+    return cause == CAUSE_CONTROLLER_UNREACHABLE || (cause == CAUSE_CONTROLLER_UNRESOLVED && first_time);
 }
 
 static void settings_reload(Waiter *waiter) {
@@ -102,7 +107,7 @@ static void settings_reload(Waiter *waiter) {
 
 /* Returns as worker_status() does: WORKER_RUNNING if it was cut off by the deadline or by a change. */
 static int pass_attempt(Waiter *waiter, usec_t deadline, bool yields, pid_t *stuck) {
-    usec_t grace_ends = now() + GRACE;
+    usec_t grace_ends = now() + (yields ? GRACE : STEP_PATIENCE);
     Worker worker;
 
     waiter->changed = false;
@@ -111,12 +116,14 @@ static int pass_attempt(Waiter *waiter, usec_t deadline, bool yields, pid_t *stu
     if (r < 0)
         return r;
 
-    for (usec_t end = deadline; (r = worker_status(&worker)) == WORKER_RUNNING && now() < end;) {
-        usec_t look = worker_next_look(&worker);
+    while ((r = worker_status(&worker)) == WORKER_RUNNING && now() < deadline) {
+        usec_t wake = worker_next_look(&worker);
 
-        events_await(waiter, worker.fd, MIN(end, look));
-        if (waiter->changed && (yields || is_retrying(waiter)))
-            end = MIN(deadline, grace_ends);
+        if (waiter->changed && now() < grace_ends)
+            wake = MIN(wake, grace_ends);
+        else if (waiter->changed && is_worth_cutting(waiter, yields))
+            break;
+        events_await(waiter, worker.fd, MIN(deadline, wake));
     }
     worker_stop(&worker, NULL);
     command_end(waiter->shared);

@@ -21,6 +21,8 @@ const char *peer_absence(const char *host, uint16_t port, Outcome outcome, int e
     if (outcome == OUTCOME_SILENT)
         return arena_printf("%s takes the connection but does not answer; it may be starting or overloaded",
                             peer);
+    if (error == ANSWER_BROKEN_OFF)
+        return arena_printf("%s breaks off its answer", peer);
     return arena_printf("Cannot connect to %s: %s", peer, strerror(-error));
 }
 

@@ -10,7 +10,7 @@
 static uint16_t port_of(const Running *running) {
     Listeners listeners;
     const Listener *listener =
-        listeners_read(&listeners) == 0 ? listeners_find(listeners, running->process.pid, 0) : NULL;
+        listeners_read(&listeners) == 0 ? listeners_find(listeners, running->process.pid) : NULL;
 
     return listener ? address_port(&listener->address) : 0;
 }

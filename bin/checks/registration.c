@@ -16,6 +16,10 @@ static bool state_report(Node *node, bool registered) {
         arena_printf("scontrol update NodeName=%s State=RESUME", text_shell_quote(record->name));
     const char *then_resume = arena_printf("Once that is dealt with, run: %s", resume);
 
+    /* The controller does not ping a node that someone has set down, and then calls it not responding too. */
+    bool down = (record->state & NODE_BASE) == NODE_DOWN;
+    bool set_down = down && *record->reason && !strstr(record->reason, "Not responding");
+
     if (registered && record->state & NODE_INVALID)
         FOUND(node, REGISTRATION_INVALID, with_reason(record, "registered as invalid"),
               arena_printf("Make its line in slurm.conf agree with slurmd -C, restart slurmctld and slurmd, "
@@ -23,14 +27,12 @@ static bool state_report(Node *node, bool registered) {
                            resume));
     else if (record->state & (NODE_DRAIN | NODE_FAIL))
         FOUND(node, NODE_DRAINED, with_reason(record, "drained"), then_resume);
-    else if (registered && record->state & NODE_NOT_RESPONDING)
+    else if (registered && record->state & NODE_NOT_RESPONDING && !set_down)
         FOUND(node, NODE_NOT_RESPONDING,
               arena_printf("%s; it sends to %s",
-                           with_reason(record, (record->state & NODE_BASE) == NODE_DOWN
-                                                   ? "down and not responding"
-                                                   : "as not responding"),
+                           with_reason(record, down ? "down and not responding" : "as not responding"),
                            record->address));
-    else if (registered && (record->state & NODE_BASE) == NODE_DOWN)
+    else if (registered && down)
         FOUND(node, NODE_DOWN, with_reason(record, "down"), then_resume);
     else
         return false;

@@ -65,10 +65,9 @@ int listeners_read(Listeners *listeners) {
     return r;
 }
 
-const Listener *listeners_find(Listeners listeners, pid_t pid, uint16_t port) {
+const Listener *listeners_find(Listeners listeners, pid_t pid) {
     LIST_FOREACH(listener, listeners)
-        if ((port == 0 || address_port(&listener->address) == port) &&
-            process_has_socket(pid, listener->inode))
+        if (process_has_socket(pid, listener->inode))
             return listener;
     return NULL;
 }

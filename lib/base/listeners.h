@@ -18,5 +18,5 @@ typedef struct Listeners {
 /* The listening TCP sockets of this network namespace. */
 int listeners_read(Listeners *listeners);
 
-/* One that the process has open, on `port` unless that is 0; or NULL. */
-const Listener *listeners_find(Listeners listeners, pid_t pid, uint16_t port);
+/* One that the process has open, or NULL. */
+const Listener *listeners_find(Listeners listeners, pid_t pid);

@@ -87,7 +87,7 @@ int process_read(pid_t pid, Process *process) {
     return 0;
 }
 
-bool process_is_alive(pid_t pid, usec_t started) {
+static bool process_is_alive(pid_t pid, usec_t started) {
     char text[1024];
     Process process = {0};
 

@@ -24,9 +24,6 @@ typedef struct Processes {
 /* Returns -ESRCH for a process that is gone or a zombie. */
 int process_read(pid_t pid, Process *process);
 
-/* Whether this very process still runs. */
-bool process_is_alive(pid_t pid, usec_t started);
-
 /* The processes whose executable's name starts with `prefix`; or, where that is hidden from us, whose name.
  */
 Processes processes_find(const char *prefix);

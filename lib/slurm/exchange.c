@@ -112,7 +112,7 @@ static bool frame_receive(int fd, const Request *request, Buffer *frame, Answer 
 
     *frame = (Buffer){memcpy(arena_alloc(size), start, got), size};
     if (size > (size_t)got && recv(fd, frame->data + got, size - got, MSG_WAITALL) != (ssize_t)size - got) {
-        expect_failure(answer, OUTCOME_UNREACHABLE, -ECONNRESET, SEC);
+        expect_failure(answer, OUTCOME_UNREACHABLE, ANSWER_BROKEN_OFF, SEC);
         return false;
     }
     return true;

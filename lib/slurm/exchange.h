@@ -19,6 +19,9 @@ typedef struct Exchange {
     usec_t retry_pause;
 } Exchange;
 
+/* The error of an unreachable peer that had begun to answer. */
+#define ANSWER_BROKEN_OFF (-ENODATA)
+
 typedef struct Answer {
     Reply reply;
     int error; /* unresolved: as from address_lookup(); unreachable or unclear: a negative errno */

@@ -34,12 +34,13 @@ static char *program_output(const ProgramQuery *query, const char *argument, con
 
 /* Slurm's common code is a library of its own unless it was built --without-shared-libslurm. */
 static const char *library_find(const ProgramQuery *query) {
-    Strings words = strings_split(program_output(query, "-V", "LD_TRACE_LOADED_OBJECTS=1"), WHITESPACE);
+    const char *libraries = program_output(query, "-V", "LD_TRACE_LOADED_OBJECTS=1");
+    Strings words = strings_split(libraries, WHITESPACE);
 
     LIST_FOREACH(word, words)
         if (**word == '/' && strstr(*word, "/libslurmfull"))
             return *word;
-    return query->path;
+    return libraries ? query->path : NULL;
 }
 
 static bool is_version(const char *text) {
@@ -67,7 +68,8 @@ static const char *constant_find(Buffer image, bool (*test)(const char *text)) {
     return found;
 }
 
-static void program_examine(const ProgramQuery *query, Remembered *facts) {
+/* Returns whether nothing went wrong that might not go wrong again. */
+static bool program_examine(const ProgramQuery *query, Remembered *facts) {
     Program *program = &facts->program;
     Buffer image = {0};
 
@@ -86,6 +88,7 @@ static void program_examine(const ProgramQuery *query, Remembered *facts) {
                 TEXT_COPY(program->version, *word);
     }
     program->release = release_from_version(program->version);
+    return image.data && *program->version;
 }
 
 int program_inspect(const ProgramQuery *query, Program *program) {
@@ -104,8 +107,7 @@ int program_inspect(const ProgramQuery *query, Program *program) {
     TEXT_TERMINATE(facts.library);
     if (r != sizeof(facts) || facts.fingerprint != files_fingerprint(query->path, facts.library)) {
         memset(&facts, 0, sizeof(facts));
-        program_examine(query, &facts);
-        if (query->remember && *facts.program.version)
+        if (program_examine(query, &facts) && query->remember)
             file_write_atomic(cache, &facts, sizeof(facts));
     }
     *program = facts.program;

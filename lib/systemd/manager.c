@@ -75,6 +75,7 @@ static int question_state(sd_bus *bus, const char *unit, Answer *answer) {
         {"Unit", "ActiveState", "s", &active, NULL},
         {"Unit", "Id", "s", &id, NULL},
         {"Unit", "ConditionResult", "b", &condition, NULL},
+        {"Unit", "ConditionTimestampMonotonic", "t", &state->condition_failed, NULL},
         {"Unit", "InactiveExitTimestampMonotonic", "t", &state->start_began, NULL},
         {"Unit", "InactiveExitTimestamp", "t", &state->start_began_wall, NULL},
         {"Unit", "ActiveEnterTimestampMonotonic", "t", &became_active, NULL},
@@ -92,7 +93,8 @@ static int question_state(sd_bus *bus, const char *unit, Answer *answer) {
     TEXT_COPY(state->id, id);
     state->has_job = job;
     state->stop_queued = streq(job_type, "stop");
-    state->condition_met = condition;
+    if (condition)
+        state->condition_failed = 0;
     state->start_succeeded = became_active > 0 && (usec_t)became_active >= state->start_began;
     return r;
 }

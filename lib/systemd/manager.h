@@ -14,7 +14,7 @@ typedef struct UnitState {
     char id[256];
     bool has_job;
     bool stop_queued;
-    bool condition_met;
+    usec_t condition_failed; /* when its conditions last skipped it, or 0 */
     pid_t main_pid;
     usec_t start_began;      /* of the latest start, or 0 */
     usec_t start_began_wall; /* the same on the wall clock */

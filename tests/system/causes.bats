@@ -150,6 +150,7 @@ load common
     lab on ctl "scontrol update NodeName=node State=DRAIN Reason='fan 3'"
     diagnosed fail node-drained
     says 'drained since 20.*: fan 3 '
+    [[ -z $(on_node slurmd-wait-ready check --quiet --ignore=node-down,node-drained) ]]
     on_node systemctl restart slurmd
     status_names node-drained
     nothing_resident

@@ -3,7 +3,6 @@
 
 load common
 
-changes() { on_node 'find /etc /run /var -xdev \( -path /var/log -o -path /run/log \) -prune -o -cnewer /root/mark -print'; }
 in_terminal() { on_node "TERM=xterm script -qec '$*' /dev/null"; }
 
 # bats test_tags=every-suite
@@ -12,9 +11,10 @@ in_terminal() { on_node "TERM=xterm script -qec '$*' /dev/null"; }
     configless
     disable_unit "$NODE" slurmd
     booted
-    on_node 'systemctl is-system-running --wait; sleep 0.1; touch /root/mark; sleep 0.1' || true
     verified
-    [[ -z $(changes) ]] || fail "changed: $(changes)"
+    on_node strace -f -e trace=%file -o /root/calls slurmd-wait-ready check
+    grep -q /etc/default/slurmd "$NODE/root/calls"
+    refute grep -E 'O_WRONLY|O_RDWR|O_CREAT|^[0-9 ]*(mkdir|rename|unlink|f?chmod|f?chown)' "$NODE/root/calls"
     refute lab on ctl 'grep -i "error.*\(auth\|munge\|unpack\|receive\|RPC\)" /var/log/slurm/slurmctld.log'
 }
 

@@ -33,6 +33,13 @@ starts() {
     starts
 }
 
+@test "a program of root's with a similar name is no duplicate" {
+    cluster_by_hand
+    booted
+    on_node 'cp /bin/sleep /usr/bin/slurmd-exporter; systemd-run -p Type=exec slurmd-exporter 100'
+    starts
+}
+
 @test "a container's slurmd is no duplicate" {
     cluster_by_hand
     booted

@@ -100,7 +100,12 @@ probe_reaches() {
     only_on bullseye
     cluster bookworm
     configless
-    probe_reaches
+    boot
+    within 5 unit_is active
+    verified
+    # The srun of 22.05 cannot talk to a step of 20.11.
+    start_long_job
+    job_finishes
 }
 
 # bats test_tags=every-suite

@@ -116,6 +116,49 @@ controller_count() { lab on ctl "grep -c '$1' /var/log/slurm/slurmctld.log" || t
     serves 8
 }
 
+@test "a dependency that fails twice is tried again" {
+    cluster
+    local_config
+    printf '%s\n' '[Service]' Type=oneshot 'ExecStart=/bin/sh -c "echo >>/run/tries; test -e /run/go"' \
+        >"$NODE/etc/systemd/system/site.service"
+    override "$NODE" slurmd '[Unit]' Requires=site.service After=site.service
+    boot
+    within 10 on_node "awk 'END { exit NR < 2 }' /run/tries"
+    sleep 1
+    on_node 'touch /run/go; echo "# any change" >>/etc/slurm/slurm.conf'
+    serves 8
+}
+
+@test "a fault that only the unit can see causes no restart loop" {
+    cluster
+    mkdir "$NODE/home/slurm"
+    cp "$CTL"/etc/slurm/*.conf "$NODE/home/slurm/"
+    echo SlurmdSpoolDir=/home/slurm/spool/d >>"$NODE/home/slurm/slurm.conf"
+    mkdir "$NODE/home/slurm/spool"
+    options -f /home/slurm/slurm.conf
+    override "$NODE" slurmd '[Service]' TemporaryFileSystem=/home BindReadOnlyPaths=/home/slurm/slurm.conf BindReadOnlyPaths=/home/slurm/cgroup.conf
+    settings TimeoutSec=1
+    boot
+    within 10 journal_has 'Main process exited'
+    sleep 1
+    invocation_stays 7
+}
+
+@test "the leftover of a unit that has been disabled is left running" {
+    cluster
+    local_config
+    override "$NODE" slurmd '[Service]' KillMode=none
+    boot
+    serves
+    local old
+    old=$(unit MainPID)
+    settings Path=/run/go TimeoutSec=1
+    refute on_node 'systemctl stop slurmd; systemctl start slurmd'
+    on_node 'systemctl disable slurmd; touch /run/go'
+    within 5 nothing_resident
+    [[ $(slurmd_pids) == "$old" ]]
+}
+
 @test "a unit that requires munge survives the restart of munge" {
     cluster
     configless
