@@ -145,7 +145,7 @@ static Answer answer_to_frame_of(uint32_t size) {
 }
 
 static void size_of_a_reply(void **state) {
-    assert_int_equal(answer_to_frame_of(REPLY_SIZE_MAX).error, -ECONNRESET);
+    assert_int_equal(answer_to_frame_of(REPLY_SIZE_MAX).error, -ENODATA);
     assert_int_equal(answer_to_frame_of(REPLY_SIZE_MAX + 1).error, -EMSGSIZE);
 }
 
