@@ -19,7 +19,7 @@ _slurmd_wait_ready() {
         --timeout,*) words=infinity ;;
         *,validate) compopt -o default && return ;;
         *,explain) words=--help ;;
-        *,check) words="--watch $common" ;;
+        *,check) words="--watch --ignore= $common" ;;
         *,wait) words="--registered --timeout= $common" ;;
         *) words="wait check explain validate --registered --timeout= $common --version" ;;
     esac
