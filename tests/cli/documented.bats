@@ -45,6 +45,7 @@ takes() {
     local option=$2
     case $option in
         --format) option+='=text' ;;
+        --ignore) option+='=node-down' ;;
         --timeout | --unit) option+='=1' ;;
     esac
     "$COMMAND" "$1" "$option" surplus 2>&1 | grep -q "unexpected argument"
