@@ -193,12 +193,12 @@ Include extra.conf" \
 @test "a leftover is signalled through a descriptor, not by its number" {
     cluster
     local_config
+    override "$NODE" slurmd '[Service]' KillMode=none
     boot
     serves
     local old
     old=$(unit MainPID)
-    override "$NODE" slurmd '[Service]' KillMode=none
-    lab on node 'systemctl daemon-reload; systemctl stop slurmd'
+    lab on node systemctl stop slurmd
     lab on node "INVOCATION_ID=1 strace -f -o /root/trace -e trace=kill,pidfd_open,pidfd_send_signal,openat \
         slurmd-wait-ready gate --unit=slurmd.service"
     within 5 no_slurmd || fail "the leftover was not ended"
