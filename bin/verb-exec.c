@@ -37,7 +37,7 @@ int verb_exec(const Arguments *arguments) {
 
     const char *path = service_program(&(Service){.words = given}, "");
     Daemon daemon = daemon_from_path(path);
-    LIST_APPEND(argv, given.items[0]);
+    LIST_APPEND(argv, *arguments->operands);
     if (daemon != DAEMON_NONE) {
         ProgramQuery query = {daemon, path, getenv("LD_LIBRARY_PATH")};
 

@@ -44,7 +44,7 @@ int worker_start(Worker *worker, WorkerFunction *function, const void *argument,
 
     *worker = (Worker){.fd = -1, .size = size};
     if (pipe2(ends, O_CLOEXEC) < 0)
-        return -errno;
+        return -EMFILE;
 
     CLOSES int child_end = ends[1];
     worker->fd = ends[0];
@@ -59,10 +59,8 @@ int worker_start(Worker *worker, WorkerFunction *function, const void *argument,
 
     pid_t pid = fork();
     if (pid < 0) {
-        int error = -errno;
-
         worker_stop(worker, NULL);
-        return error;
+        return -EAGAIN;
     }
 
     /* No later child, least of all one without privileges, may write here. */

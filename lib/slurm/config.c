@@ -92,11 +92,12 @@ static const char *on_line(ConfReader *reader, const char *key, const char *valu
         return nodes_add(&values->nodes, value, rest);
 
     const char **slot = value_slot(values, key);
-    if (!slot && !strcaseeq(key, "SlurmctldHost"))
+    bool host = strcaseeq(key, "SlurmctldHost");
+    if (!slot && !host)
         return NULL;
     if (conf_next_pair(&rest, &(const char *){0}, &(const char *){0}) != 0)
         return arena_printf("there is more on the line than the value of %s", key);
-    if (!slot)
+    if (host)
         return host_add(values, value);
     if (strcasestr(key, "Port") && port_pick(value, "") < 0)
         return arena_printf("%s is not a port", value);

@@ -165,6 +165,7 @@ int exchange_start(const Exchange *exchange, Worker *worker, const char **why) {
     Job job = {.exchange = exchange};
     int r = request_build(&exchange->request, exchange->auth, &job.frame, why);
 
+    *worker = (Worker){.fd = -1};
     if (r == 0 && exchange->only_if_in_control)
         r = request_build(&control, exchange->auth, &job.control_frame, why);
     if (r == 0 && (r = worker_start(worker, job_run, &job, size, step_patience())) < 0)

@@ -98,8 +98,8 @@ static int64_t group_find(const struct Group *group, const char *name, int size)
 }
 
 /* Matches `name` against the pattern from the text before group `index` on. Returns a position, or -1. */
-static int64_t pattern_find(const Pattern *pattern, size_t index,
-                            const char *name) { // NOLINT(misc-no-recursion)
+// NOLINTNEXTLINE(misc-no-recursion): at most GROUPS_MAX deep
+static int64_t pattern_find(const Pattern *pattern, size_t index, const char *name) {
     const char *text = index == 0 ? pattern->start : pattern->groups[index - 1].close + 1;
     size_t size = (index == pattern->count ? pattern->end : pattern->groups[index].open) - text;
     int64_t first = -1;
