@@ -51,7 +51,8 @@ const char *hostname_short(const char *hostname) {
     return arena_strndup(hostname, strcspn(hostname, "."));
 }
 
-static const char **value_slot(Values *values, const char *name) {
+/* Where in Values the key goes, or -1. */
+static ptrdiff_t value_offset(const char *name) {
     static const struct {
         const char *name;
         size_t offset;
@@ -63,8 +64,8 @@ static const char **value_slot(Values *values, const char *name) {
 
     for (size_t i = 0; i < ELEMENTSOF(keys); i++)
         if (strcaseeq(name, keys[i].name))
-            return (void *)((char *)values + keys[i].offset);
-    return NULL;
+            return (ptrdiff_t)keys[i].offset;
+    return -1;
 }
 
 static const char *host_add(Values *values, const char *value) {
@@ -91,17 +92,16 @@ static const char *on_line(ConfReader *reader, const char *key, const char *valu
     if (strcaseeq(key, "NodeName"))
         return nodes_add(&values->nodes, value, rest);
 
-    const char **slot = value_slot(values, key);
-    bool host = strcaseeq(key, "SlurmctldHost");
-    if (!slot && !host)
+    ptrdiff_t offset = value_offset(key);
+    if (offset < 0 && !strcaseeq(key, "SlurmctldHost"))
         return NULL;
     if (conf_next_pair(&rest, &(const char *){0}, &(const char *){0}) != 0)
         return arena_printf("there is more on the line than the value of %s", key);
-    if (host)
+    if (offset < 0)
         return host_add(values, value);
     if (strcasestr(key, "Port") && port_pick(value, "") < 0)
         return arena_printf("%s is not a port", value);
-    *slot = value;
+    memcpy((char *)values + offset, &value, sizeof(value));
     reader->cluster = values->ClusterName;
     return NULL;
 }
