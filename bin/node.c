@@ -62,6 +62,10 @@ ConfigQuery node_config_query(const Node *node) {
     return (ConfigQuery){node->service.daemon, node->program.release, &node->options, node->host.nodename};
 }
 
+const char *node_slurm_user(const Node *node) {
+    return node->config && *node->config->slurm_user ? node->config->slurm_user : "slurm";
+}
+
 const char *node_name(const Node *node) {
     if (*node->itself.name)
         return node->itself.name;

@@ -115,5 +115,8 @@ const Process *node_daemon(Node *node);
 
 ConfigQuery node_config_query(const Node *node);
 
+/* SlurmUser, or the usual one while the configuration is unknown. */
+const char *node_slurm_user(const Node *node);
+
 /* The best that is known: what the daemon says, then the configuration, the options, the host name. */
 const char *node_name(const Node *node);

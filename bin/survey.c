@@ -136,6 +136,8 @@ static int ask(Node *node, Survey *survey, Targets targets) {
                      &query,
                      retry_end(node, survey, targets),
                      node->order->pause};
+    real.owner = node_slurm_user(node);
+
     Exchange harmless = real;
 
     lasting.ttl = TTL_LONGEST;

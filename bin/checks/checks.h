@@ -63,6 +63,9 @@ void munge_rejection(Node *node, const Auth *auth, const char *peer, const char 
 /* Why a peer gave no answer: for the outcomes up to OUTCOME_SILENT. */
 const char *peer_absence(const char *host, uint16_t port, Outcome outcome, int error, const Address *address);
 
+/* The same for OUTCOME_UNCLEAR. */
+const char *peer_obscurity(const Node *node, const char *peer, int error);
+
 /* The address that slurmd would bind. If it has none, hands that in and returns false. */
 bool network_bind_address(Node *node, uint16_t port, Address *address);
 

@@ -26,6 +26,15 @@ const char *peer_absence(const char *host, uint16_t port, Outcome outcome, int e
     return arena_printf("Cannot connect to %s: %s", peer, strerror(-error));
 }
 
+const char *peer_obscurity(const Node *node, const char *peer, int error) {
+    if (error == -EPERM)
+        return arena_printf(
+            "%s is on this host, but its port belongs to neither root nor %s, so it gets no credential", peer,
+            node_slurm_user(node));
+    return arena_printf("The answer of %s cannot be read%s", peer,
+                        error == -EMSGSIZE ? arena_printf(": it is over %zu MiB", REPLY_SIZE_MAX / MIB) : "");
+}
+
 static void version_mismatch(Node *node, const char *peer, const Verdict *verdict, bool advisory) {
     const char *message =
         arena_printf("%s does not speak the protocol of this node's Slurm %s", peer, node->program.version);
@@ -102,11 +111,7 @@ static void verdict_report(Node *node, const Survey *survey, size_t index, bool 
               .advisory = advisory);
         break;
     case OUTCOME_UNCLEAR:
-        FOUND(node, UNVERIFIED,
-              arena_printf("The answer of %s cannot be read%s", peer,
-                           verdict->error == -EMSGSIZE
-                               ? arena_printf(": it is over %zu MiB", REPLY_SIZE_MAX / MIB)
-                               : ""));
+        FOUND(node, UNVERIFIED, peer_obscurity(node, peer, verdict->error));
         break;
     case OUTCOME_TLS:
         FOUND(node, UNVERIFIED, arena_printf("%s requires TLS, so the key is not checked", peer));

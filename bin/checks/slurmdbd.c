@@ -26,7 +26,7 @@ static void host_judge(Node *node, const char *host, const Auth *auth, const Ans
             arena_printf("slurmdbd: %s", peer_absence(host, port, outcome, answer->error, &answer->address)),
             .advisory = advisory);
     else
-        FOUND(node, UNVERIFIED, arena_printf("The answer of %s makes no sense", peer));
+        FOUND(node, UNVERIFIED, peer_obscurity(node, peer, answer->error));
 }
 
 void check_slurmdbd(Node *node) {
@@ -44,7 +44,8 @@ void check_slurmdbd(Node *node) {
                              config->accounting_port,
                              config->controllers.family,
                              {REQUEST_PERSISTENT, node->program.release, config->cluster},
-                             &auth};
+                             &auth,
+                             .owner = node_slurm_user(node)};
         const char *why;
         int r = exchange_run(&exchange, &answers[i], &why);
 

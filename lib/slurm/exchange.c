@@ -3,7 +3,10 @@
 #include <stdlib.h>
 #include <sys/socket.h>
 
+#include "base/listeners.h"
 #include "base/step.h"
+#include "base/text.h"
+#include "base/user.h"
 
 #define CONNECT_TIMEOUT (2 * SEC) /* Slurm's own TCPTimeout */
 #define LOOKUP_LASTS (10 * SEC)   /* a controller may come back at another address */
@@ -129,6 +132,29 @@ static bool converse(int fd, const Request *request, Buffer frame, Answer *answe
     return answer->reply.outcome == OUTCOME_OK;
 }
 
+/* Any user can take a free port on this host, and must not get root's credential that way. */
+static bool peer_is_trusted(int fd, const Address *peer, const char *owner) {
+    const struct passwd *user;
+    Address own = {0};
+    Listeners listeners;
+    bool trusted = false;
+
+    getsockname(fd, &own.any, &(socklen_t){sizeof(own)});
+    if (!owner || geteuid() != 0 ||
+        (address_is_routable(&peer->any) && !streq(address_format(&own), address_format(peer))))
+        return true;
+
+    listeners_read(&listeners);
+    LIST_FOREACH(listener, listeners) {
+        if (address_port(&listener->address) != address_port(peer))
+            continue;
+        trusted = listener->uid == 0 || (user_lookup(owner, &user) == 0 && user->pw_uid == listener->uid);
+        if (!trusted)
+            break;
+    }
+    return trusted;
+}
+
 static void job_run(void *result, const void *argument) {
     const Job *job = argument;
     const Exchange *exchange = job->exchange;
@@ -139,6 +165,10 @@ static void job_run(void *result, const void *argument) {
     worker_close_inherited();
     int fd = host_connect(exchange, answer);
     if (fd < 0)
+        return;
+
+    expect_failure(answer, OUTCOME_UNCLEAR, -EPERM, step_patience());
+    if (!peer_is_trusted(fd, &answer->address, exchange->owner))
         return;
 
     /* Made as root, so that a firewall rule on the owner treats it as it treats slurmd's. */

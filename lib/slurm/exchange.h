@@ -17,6 +17,7 @@ typedef struct Exchange {
     const ConfigQuery *config; /* for REQUEST_CONFIG */
     usec_t retry_until;        /* while connecting fails, keep trying until then */
     usec_t retry_pause;
+    const char *owner; /* who besides root may have the port if it is on this host; NULL if that is settled */
 } Exchange;
 
 /* The error of an unreachable peer that had begun to answer. */

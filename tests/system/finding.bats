@@ -219,3 +219,19 @@ probe_reaches() {
     status_is_clear
     on_node slurmd-wait-ready check --unit=sackd --json | jq -e '.cause == null'
 }
+
+# bats test_tags=every-suite
+@test "a controller on the node itself gets a credential, and a user on its port does not" {
+    cluster
+    edit_slurm_conf 's/^SlurmctldHost=.*/SlurmctldHost=node/'
+    local_config
+    disable_unit "$NODE" slurmd
+    lab boot node
+    on_node 'systemctl start munge slurmctld; systemctl start slurmd'
+    within 10 verified
+    sends_credential() { on_node 'strace -f -s 200 -e trace=sendto slurmd-wait-ready check 2>&1' | grep MUNGE; }
+    sends_credential
+    on_node 'systemctl stop slurmd slurmctld; runuser -u nobody -- dnsmasq --no-resolv --pid-file= --port=6817'
+    says 'belongs to neither root nor slurm.*unverified'
+    refute sends_credential
+}
