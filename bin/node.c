@@ -62,6 +62,10 @@ ConfigQuery node_config_query(const Node *node) {
     return (ConfigQuery){node->service.daemon, node->program.release, &node->options, node->host.nodename};
 }
 
+bool node_uses_tls(const Node *node) {
+    return node->options.ca_cert_file || (node->config && node->config->tls);
+}
+
 const char *node_slurm_user(const Node *node) {
     return node->config && *node->config->slurm_user ? node->config->slurm_user : "slurm";
 }

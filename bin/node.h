@@ -77,6 +77,8 @@ typedef struct Node {
     uint64_t config_fingerprint; /* also of one that is invalid */
     Auth auth;
 
+    bool has_ipv4;
+
     bool census_taken;
     Census census;
     Process daemon;    /* the unit's, if it runs */
@@ -114,6 +116,8 @@ const Census *node_census(Node *node);
 const Process *node_daemon(Node *node);
 
 ConfigQuery node_config_query(const Node *node);
+
+bool node_uses_tls(const Node *node);
 
 /* SlurmUser, or the usual one while the configuration is unknown. */
 const char *node_slurm_user(const Node *node);

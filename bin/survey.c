@@ -86,6 +86,11 @@ static int round_run(Node *node, Survey *survey, Exchange exchange, Targets targ
             r = exchange_start(&exchange, &workers[i], &survey->why);
     }
 
+    /* While the answer is on its way, do the slowest thing that a start is likely to need next. */
+    if (node->order->purpose == PURPOSE_START && !node->order->on_controller &&
+        node->service.daemon == DAEMON_SLURMD)
+        node_census(node);
+
     for (size_t i; r == 0 && (i = worker_wait_any(workers, endpoints->count)) < endpoints->count;) {
         Outcome before = verdicts[i].outcome;
         Answer answer;

@@ -47,7 +47,7 @@ static bool start_has_processes(const Tracker *tracker) {
 
     Processes all = processes_find("");
     LIST_FOREACH(process, all)
-        if (process->pid != getpid() && process->uid == getuid() && process_is_of_start(process, &state) &&
+        if (process->uid == getuid() && process_is_of_start(process, &state) &&
             streq(process_unit(process->pid), tracker->unit.name))
             return true;
     return false;

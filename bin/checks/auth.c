@@ -108,13 +108,18 @@ void check_auth(Node *node) {
     if (auth->kind == AUTH_SLURM && !key_is_usable(node, auth))
         return;
 
-    int r = credential_make(auth, node->program.release, (Buffer){0}, &text);
+    /* The first request of a start tests munged just as well, and a healthy boot is spared one credential. */
+    bool request_follows = node->order->purpose == PURPOSE_START && !guessed && !node_uses_tls(node) &&
+                           !node->memory->contact.fingerprint;
+    int r = request_follows && auth->kind == AUTH_MUNGE && munge_listens(auth)
+                ? 0
+                : credential_make(auth, node->program.release, (Buffer){0}, &text);
     if (r < 0) {
         auth_failure(node, auth, r, text);
         return;
     }
     node->known |= FACT_AUTH;
-    node_passed(node, arena_printf(auth->kind == AUTH_MUNGE ? "munged answers at %s"
+    node_passed(node, arena_printf(auth->kind == AUTH_MUNGE ? "munged listens at %s"
                                                             : "Credentials are signed with %s",
                                    auth->path));
 }

@@ -176,7 +176,7 @@ static bool config_fetch(Node *node) {
 }
 
 void check_controller(Node *node) {
-    if (node->options.ca_cert_file || (node->config && node->config->tls)) {
+    if (node_uses_tls(node)) {
         FOUND(node, UNVERIFIED, "The cluster uses TLS, so the controller is not checked");
         return;
     }

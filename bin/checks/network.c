@@ -13,6 +13,12 @@ bool network_bind_address(Node *node, uint16_t port, Address *address) {
     const SlurmConfig *config = node->config;
     const char *host = config->binds_to_hostname ? node->host.nodename : NULL;
     Addresses addresses;
+
+    if (!host && config->controllers.family == AF_INET && node->has_ipv4) {
+        *address = (Address){.v4 = {.sin_family = AF_INET, .sin_port = htons(port)}};
+        return true;
+    }
+
     int error = address_lookup(host, port, config->controllers.family, &addresses);
 
     if (error && host)
@@ -49,8 +55,10 @@ void check_network(Node *node) {
     Addresses addresses;
 
     /* Where the family is open, IPv4 is the quick test. */
-    if (address_lookup(NULL, 0, family ?: AF_INET, &addresses) == 0 ||
-        (family == AF_UNSPEC && has_routable_address())) {
+    bool usable = address_lookup(NULL, 0, family ?: AF_INET, &addresses) == 0;
+
+    node->has_ipv4 = usable && family != AF_INET6;
+    if (usable || (family == AF_UNSPEC && has_routable_address())) {
         node->known |= FACT_NETWORK;
         node_passed(node, "This host has an address");
         return;

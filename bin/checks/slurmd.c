@@ -44,8 +44,7 @@ void check_slurmd(Node *node) {
                          listener->address.any.sa_family,
                          {REQUEST_SLURMD_STATUS, node->program.release},
                          &auth};
-    bool can_ask = node->known & FACT_AUTH && node->known & FACT_SOURCE &&
-                   !(node->config && node->config->tls) && !node->options.ca_cert_file;
+    bool can_ask = node->known & FACT_AUTH && node->known & FACT_SOURCE && !node_uses_tls(node);
 
     if (can_ask && exchange_run(&exchange, &answer, &(const char *){0}) == 0 &&
         answer.reply.outcome == OUTCOME_SILENT) {

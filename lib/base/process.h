@@ -25,7 +25,7 @@ typedef struct Processes {
 int process_read(pid_t pid, Process *process);
 
 /* The processes whose executable's name starts with `prefix`; or, where that is hidden from us, whose name.
- */
+ * This one and its parent are left out. */
 Processes processes_find(const char *prefix);
 
 Strings process_arguments(pid_t pid);

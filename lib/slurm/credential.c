@@ -33,6 +33,15 @@ static int socket_probe(const char *path) {
     return connect(fd, (struct sockaddr *)&address, sizeof(address)) == 0 || errno == EPROTOTYPE ? 0 : -errno;
 }
 
+bool munge_listens(const Auth *auth) {
+    if (!file_step_begin(auth->path))
+        return false;
+
+    int r = socket_probe(auth->path);
+    step_end();
+    return r == 0;
+}
+
 static int munge_ask(const Auth *auth, Buffer payload, const char **text) {
     usec_t started = now();
     char *credential = NULL;

@@ -21,6 +21,9 @@ typedef struct Auth {
 /* munge as a value of AuthInfo or AccountingStoragePass configures it. */
 Auth auth_munge(const char *auth_info);
 
+/* Whether munged has its socket open. That it answers there, only a credential shows. */
+bool munge_listens(const Auth *auth);
+
 /* Makes a credential that carries `payload`. On failure `*text` says why, and the result is -ECONNREFUSED if
  * munged is not there, -ETIMEDOUT if it hangs, -EACCES, or -EINVAL for a key that cannot be used. */
 int credential_make(const Auth *auth, unsigned release, Buffer payload, const char **text);
