@@ -13,6 +13,7 @@ void events_init(Events *events) {
     for (EventSource source = 0; source < EVENT_SOURCES; source++)
         events->fds[source] = -1;
     events->watches = NULL;
+    events->ignores_mounts = false;
 }
 
 static int network_open(void) {
@@ -64,7 +65,7 @@ static bool event_take(Events *events, EventSource source) {
     }
     if (source == EVENT_PROCESS)
         fd_close(fd);
-    return true;
+    return source != EVENT_MOUNTS || !events->ignores_mounts;
 }
 
 bool events_wait(Events *events, int fd, usec_t deadline) {

@@ -21,6 +21,7 @@ typedef enum EventSource {
 typedef struct Events {
     int fds[EVENT_SOURCES];
     const WatchList *watches;
+    bool ignores_mounts;
 } Events;
 
 /* With nothing open, events_wait() only waits. A source that cannot be opened is left to the polling. */

@@ -197,6 +197,9 @@ bool waiter_look(Waiter *waiter, usec_t deadline) {
     waiter->previous = waiter->report;
     waiter->report = report;
     waiter->failure = failure;
+
+    /* Automounts and containers come and go all day, and change nothing about the controller's answer. */
+    waiter->events.ignores_mounts = failure && cause_info(failure->cause)->class == CLASS_CONTROLLER;
     return true;
 }
 
