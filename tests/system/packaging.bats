@@ -148,7 +148,7 @@ gated_node() {
     echo Repair=no >>"$NODE/etc/slurmd-wait-ready.conf"
     chroot "$NODE" dpkg --install /root/new.deb
     grep -qx Repair=no "$NODE/etc/slurmd-wait-ready.conf"
-    chroot "$NODE" slurmd-wait-ready validate
+    ASAN_OPTIONS=detect_leaks=0 chroot "$NODE" slurmd-wait-ready validate # LeakSanitizer needs /proc
     chroot "$NODE" slurmd-wait-ready explain | grep -q '^ExecStartPre='
     chroot "$NODE" systemctl enable slurmd
     boot

@@ -63,6 +63,7 @@ load trust
 }
 
 @test "absurd sizes and counts are refused in little memory" {
+    caps_memory
     cluster
     boot_with_impostor
     bounded() { lab on node 'ulimit -v 60000; timeout 20 slurmd-wait-ready check' || true; }
@@ -199,7 +200,7 @@ Include extra.conf" \
     local old
     old=$(unit MainPID)
     lab on node systemctl stop slurmd
-    lab on node "INVOCATION_ID=1 strace -f -o /root/trace -e trace=kill,pidfd_open,pidfd_send_signal,openat \
+    lab on node "ASAN_OPTIONS=detect_leaks=0 INVOCATION_ID=1 strace -f -o /root/trace -e trace=kill,pidfd_open,pidfd_send_signal,openat \
         slurmd-wait-ready gate --unit=slurmd.service"
     within 5 no_slurmd || fail "the leftover was not ended"
     lacks "kill\($old," "$(<"$NODE/root/trace")"
@@ -225,6 +226,7 @@ FILE
 }
 
 @test "an option file that is a pipe, a device or huge is not read" {
+    caps_memory
     cluster
     local_config
     boot_idle
