@@ -145,7 +145,9 @@ static void steps_plan(const Draft *draft, bool relaxed) {
     line(draft, "ExecStartPost=-" COMMAND_PATH " ready --unit=%%n");
     if (draft->enforce && !(draft->direct && service_notifies(draft->service)))
         line(draft, "ExecStartPost=" COMMAND_PATH " confirm --unit=%%n");
-    line(draft, "ExecStopPost=-" COMMAND_PATH " stopped --unit=%%n");
+    /* After ExecStopPost= systemd waits for the main process to end, which in this mode it need not. */
+    if (!streq(unit_value(draft->unit, "Service", "KillMode"), "none"))
+        line(draft, "ExecStopPost=-" COMMAND_PATH " stopped --unit=%%n");
 }
 
 static void limits_plan(const Draft *draft) {

@@ -304,7 +304,7 @@ unit_shape() {
     local old
     old=$(unit MainPID)
     override "$NODE" slurmd '[Service]' KillMode=none
-    lab on node 'systemctl daemon-reload; systemctl stop slurmd'
+    lab on node 'systemctl daemon-reload; timeout 20 systemctl stop slurmd'
     [[ $(slurmd_pids) == "$old" ]] || fail "set-up: no leftover"
     rm "$NODE/etc/systemd/system/slurmd.service.d/override.conf"
     lab on node 'systemctl daemon-reload; timeout 10 systemctl start slurmd' || fail "start failed: $(state)"

@@ -88,4 +88,4 @@ silence() {
     lab on "$1" "nft add table inet lab; nft add chain inet lab in '{ type filter hook input priority 0; }'
         nft add rule inet lab in ${*:2} drop"
 }
-caps_memory() { [[ -z ${LAB_CFLAGS:-} ]] || skip "ASan cannot start under a cap on the address space"; }
+not_sanitized() { [[ -z ${LAB_CFLAGS:-} ]] || skip "not with a sanitized package: $*"; }

@@ -138,6 +138,7 @@ gated_node() {
 }
 
 @test "installation into an image, and purge" {
+    not_sanitized the image has no /proc
     stock_cluster
     configless
     disable_unit "$NODE" slurmd
@@ -148,7 +149,7 @@ gated_node() {
     echo Repair=no >>"$NODE/etc/slurmd-wait-ready.conf"
     chroot "$NODE" dpkg --install /root/new.deb
     grep -qx Repair=no "$NODE/etc/slurmd-wait-ready.conf"
-    ASAN_OPTIONS=detect_leaks=0 chroot "$NODE" slurmd-wait-ready validate # LeakSanitizer needs /proc
+    chroot "$NODE" slurmd-wait-ready validate
     chroot "$NODE" slurmd-wait-ready explain | grep -q '^ExecStartPre='
     chroot "$NODE" systemctl enable slurmd
     boot

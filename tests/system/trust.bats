@@ -63,7 +63,7 @@ load trust
 }
 
 @test "absurd sizes and counts are refused in little memory" {
-    caps_memory
+    not_sanitized it caps the address space
     cluster
     boot_with_impostor
     bounded() { lab on node 'ulimit -v 60000; timeout 20 slurmd-wait-ready check' || true; }
@@ -226,7 +226,7 @@ FILE
 }
 
 @test "an option file that is a pipe, a device or huge is not read" {
-    caps_memory
+    not_sanitized it caps the address space
     cluster
     local_config
     boot_idle
