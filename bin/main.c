@@ -188,8 +188,8 @@ int main(int argc, char *argv[]) {
         signal(SIGCHLD, SIG_DFL); /* if our caller ignores it, no child's status can be read */
 
     int status = verb->run(&arguments);
-    if (verb->internal) /* systemd would report a worker that is still on its way out as a left-over process
-                         */
+    /* systemd would report a worker that is still on its way out as a left-over process. */
+    if (verb->internal)
         workers_reap();
     if (fflush(stdout) != 0) {
         perror(NAME ": cannot write");

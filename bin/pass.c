@@ -3,8 +3,8 @@
 #include "checks/checks.h"
 
 #define PATIENCE_MAX (54 * SEC)
-#define CONTROLLER_PATIENCE \
-    (10 * SEC) /* slurmd's own; an overloaded controller must not be asked more often */
+/* slurmd's own; an overloaded controller must not be asked more often. */
+#define CONTROLLER_PATIENCE (10 * SEC)
 
 enum {
     BEFORE = 1 << PURPOSE_START,

@@ -62,7 +62,7 @@ forward() {
 ## Looking
 
 check() { lab on node "timeout 20 slurmd-wait-ready check $*" 2>&1 || true; }
-says() { grep -qE -- "$1" <<<"$2" || fail "expected /$1/ in: $2"; }
+contains() { grep -qE -- "$1" <<<"$2" || fail "expected /$1/ in: $2"; }
 lacks() { if LC_ALL=C grep -aP -- "$1" <<<"$2"; then fail "found /$1/"; fi; }
 absent() { if lab on node "test -e $1"; then fail "$1 exists"; fi; }
 start_fails() { if lab on node systemctl start slurmd; then fail "the start was not held"; fi; }
@@ -78,9 +78,9 @@ everything_said() {
 # expect_harmless MARK: MARK was shown, and no control character with it
 expect_harmless() {
     local said
-    says "$1" "$(unit StatusText)"
+    contains "$1" "$(unit StatusText)"
     within 5 lab on node "journalctl --all -t slurmd-wait-ready | grep -E '$1'" || fail "not in the journal"
-    says "$1" "$(check)"
+    contains "$1" "$(check)"
     said=$(everything_said)
     lacks '[\x01-\x09\x0b-\x1f\x7f]|\xc2[\x80-\x9f]|^MAINPID=' "$said"
 }
@@ -89,11 +89,11 @@ expect_harmless() {
 expect_unprivileged() {
     local status
     status=$(lab on node cat "/proc/$1/status")
-    says '^Uid:(\s65534){4}$' "$status"
-    says '^Gid:(\s65534){4}$' "$status"
-    says '^Groups:\s*$' "$status"
-    says '^CapPrm:\s0+$' "$status"
-    says '^NoNewPrivs:\s1$' "$status"
+    contains '^Uid:(\s65534){4}$' "$status"
+    contains '^Gid:(\s65534){4}$' "$status"
+    contains '^Groups:\s*$' "$status"
+    contains '^CapPrm:\s0+$' "$status"
+    contains '^NoNewPrivs:\s1$' "$status"
 }
 
 # The process on the node that is connected to the impostor, once that has its request.

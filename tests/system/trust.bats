@@ -70,15 +70,15 @@ load trust
 
     reply_raw 3fffffff 2a00
     truncate -s 1G "$CTL/srv/reply"
-    says 'cannot be read: it is over 80 MiB' "$(bounded)"
+    contains 'cannot be read: it is over 80 MiB' "$(bounded)"
     reply_raw ffffffff 2a00
-    says not-slurm "$(bounded)"
+    contains not-slurm "$(bounded)"
     reply 2016 ffffffff # files
-    says 'The answer of ctl:7000 cannot be read' "$(bounded)"
+    contains 'The answer of ctl:7000 cannot be read' "$(bounded)"
     reply 2016 000000010100ffffffff # the length of a name
-    says 'The answer of ctl:7000 cannot be read' "$(bounded)"
+    contains 'The answer of ctl:7000 cannot be read' "$(bounded)"
     reply_files slurm.conf 'Include slurm.conf'
-    says 'nested more than 16 deep' "$(bounded)"
+    contains 'nested more than 16 deep' "$(bounded)"
 }
 
 @test "fetched files are not written or run, and include nothing from the disk" {
@@ -97,8 +97,8 @@ Include extra.conf" \
 
     local output
     output=$(lab on node 'cd /etc/slurm; strace -f -o /root/trace -e trace=%file slurmd-wait-ready check') || true
-    says 'extra.conf:1: cannot include private.conf' "$output"
-    says '/etc/default/slurmd' "$(<"$NODE/root/trace")"
+    contains 'extra.conf:1: cannot include private.conf' "$output"
+    contains '/etc/default/slurmd' "$(<"$NODE/root/trace")"
     lacks 'private|planted|extra\.conf|O_CREAT|O_WRONLY' "$(<"$NODE/root/trace")"
 }
 
@@ -204,7 +204,7 @@ Include extra.conf" \
         slurmd-wait-ready gate --unit=slurmd.service"
     within 5 no_slurmd || fail "the leftover was not ended"
     lacks "kill\($old," "$(<"$NODE/root/trace")"
-    says "pidfd_open\($old,.*/proc/$old/stat.*pidfd_send_signal" \
+    contains "pidfd_open\($old,.*/proc/$old/stat.*pidfd_send_signal" \
         "$(grep -B3 -m1 pidfd_send_signal "$NODE/root/trace" | tr '\n' ' ')"
 }
 
@@ -220,7 +220,7 @@ OTHER=`touch /srv/ran`; touch /srv/ran
 SLURMD_OPTIONS="-L $(touch /srv/ran)"
 FILE
     boot_idle
-    says 'slurmd --systemd -L \$\(touch|slurmd -D( -s)? -L \$\(touch' "$(check --json)"
+    contains 'slurmd --systemd -L \$\(touch|slurmd -D( -s)? -L \$\(touch' "$(check --json)"
     lab on node slurmd-wait-ready wait --timeout=1 || true
     absent /srv/ran
 }
@@ -234,7 +234,7 @@ FILE
     for make in mkfifo 'ln -s /dev/zero' 'truncate -s 20G'; do
         output=$(lab on node "rm $file; $make $file; ulimit -v 60000
             timeout 20 strace -f -o /root/trace -e trace=open,openat slurmd-wait-ready check") || true
-        says "Cannot read $file" "$output"
+        contains "Cannot read $file" "$output"
         lacks "$file" "$(<"$NODE/root/trace")"
     done
 }
@@ -254,7 +254,7 @@ FILE
     lacks planted "$(<"$NODE/root/trace")"
 
     # slurmd may need its library path to tell its version, and is then asked as nobody.
-    says /srv/libraries "$(<"$NODE/root/trace")"
+    contains /srv/libraries "$(<"$NODE/root/trace")"
     lacks . "$(awk '/setresuid\(65534/ { dropped[$1] } /\/srv\/libraries/ && !($1 in dropped)' "$NODE/root/trace")"
 }
 
@@ -266,7 +266,7 @@ FILE
     lab on node 'ulimit -v 60000 -t 5; slurmd-wait-ready check --json' |
         jq -e 'any(.checks[]; .check == "name" and .state == "ok")'
     echo 'Include slurm.conf' >>"$NODE/etc/slurm/slurm.conf"
-    says 'nested more than 16 deep' "$(check)"
+    contains 'nested more than 16 deep' "$(check)"
 }
 
 ## Command= and URL=
@@ -282,11 +282,11 @@ FILE
         rm -rf "$directory"
         settings Command=/usr/local/bin/gate URL=http://ctl:7000/
         lab on node "cd /etc/slurmd-wait-ready.conf.d; $change"
-        says 'lab.conf:2: Command=: only root.*lab.conf:3: URL=: only root' "$(check | xargs -d '\n')"
+        contains 'lab.conf:2: Command=: only root.*lab.conf:3: URL=: only root' "$(check | xargs -d '\n')"
     done
     rm -rf "$directory"
     settings Command=gate
-    says "lab.conf:2: Command=: expected a program's absolute path" "$(check)"
+    contains "lab.conf:2: Command=: expected a program's absolute path" "$(check)"
     absent /srv/ran
 
     settings Command=/usr/local/bin/gate
@@ -322,7 +322,7 @@ SCRIPT
     echo http_proxy=http://node:7001/ >"$NODE/etc/default/slurmd"
     settings URL=file:///etc/hostname
     boot_idle
-    says 'lab.conf:2: URL=: expected one URL that starts with http' "$(check)"
+    contains 'lab.conf:2: URL=: expected one URL that starts with http' "$(check)"
 
     impostor ctl 7000
     impostor node 7001
@@ -331,10 +331,10 @@ SCRIPT
     local worker
     worker=$(impostor_peer)
     expect_unprivileged "$worker"
-    says '^GET /ready\?token=hunter3 ' "$(<"$CTL/srv/request-001")"
+    contains '^GET /ready\?token=hunter3 ' "$(<"$CTL/srv/request-001")"
 
     printf 'HTTP/1.0 302 Found\r\nLocation: http://node:7001/\r\n\r\n' >"$CTL/srv/reply"
-    says 'http://\*\*\*@ctl:7000/ready\?\*\*\* answers 302' "$(check)"
+    contains 'http://\*\*\*@ctl:7000/ready\?\*\*\* answers 302' "$(check)"
     within 10 status_names url-failed
     lacks 'hunter|admin' "$(everything_said)"
     absent /srv/request-001
