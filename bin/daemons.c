@@ -8,6 +8,7 @@
 #include "base/user.h"
 
 #define ANCESTORS_MAX 64
+#define CENSUS_TRIES 3
 
 /* Sites keep the real binary beside a wrapper under names like slurmd.real. */
 static bool is_named(const Process *process, const char *name) {
@@ -89,14 +90,16 @@ static Kin kin_judge(const CensusQuery *query, const Running *running, UnitState
     return process_is_of_start(&running->process, state) ? KIN_OWN : KIN_LEFTOVER;
 }
 
-Census census_take(const CensusQuery *query) {
+/* Returns false if a daemon ended meanwhile. That one is left out, and so may its successor be. */
+static bool census_try(const CensusQuery *query, Census *census) {
     Processes all = processes_find(query->daemon == DAEMON_SLURMD ? "slurm" : daemon_name(query->daemon));
     UnitState state = {0};
-    Census census = {0};
+    bool steady = true;
 
+    *census = (Census){0};
     LIST_FOREACH(process, all) {
-        census.has_jobs =
-            census.has_jobs || (is_job_step(process) && process_shares_namespaces(process->pid));
+        census->has_jobs =
+            census->has_jobs || (is_job_step(process) && process_shares_namespaces(process->pid));
         if (!process_is_daemon(process, query->daemon) || is_fork(process, all, query->daemon) ||
             (process->uid != 0 && process->uid != user_id(query->user)))
             continue;
@@ -105,12 +108,42 @@ Census census_take(const CensusQuery *query) {
                            .argv = process_arguments(process->pid)};
         running.options = options_parse(query->daemon, query->release, running.argv);
         running.kin = kin_judge(query, &running, &state);
-        if (!running.options.no_daemon &&
-            (running.kin == KIN_OWN || is_surely_daemon(process, query->daemon)) &&
-            (running.kin != KIN_STRANGER || process_shares_namespaces(process->pid)))
-            LIST_APPEND(census, running);
+        bool counts = !running.options.no_daemon &&
+                      (running.kin == KIN_OWN || is_surely_daemon(process, query->daemon)) &&
+                      (running.kin != KIN_STRANGER || process_shares_namespaces(process->pid));
+
+        /* Asked last: a process that has ended is in no unit and has no options, like a stranger. */
+        if (!process_is_alive(process->pid, process->started))
+            steady = false;
+        else if (counts)
+            LIST_APPEND(*census, running);
     }
+    return steady;
+}
+
+Census census_take(const CensusQuery *query) {
+    Census census;
+
+    for (int tries = 1; !census_try(query, &census) && tries < CENSUS_TRIES; tries++)
+        continue;
     return census;
+}
+
+const Listener *daemon_listener(Listeners listeners, const char *unit, Daemon daemon, Process *process) {
+    const Listener *listener = listeners_find(listeners, process->pid);
+
+    if (listener)
+        return listener;
+
+    Processes all = processes_find(daemon_name(daemon));
+    LIST_FOREACH(other, all)
+        if (other->uid == process->uid && other->started >= process->started &&
+            is_surely_daemon(other, daemon) && streq(process_unit(other->pid), unit) && !is_in_job(other) &&
+            (listener = listeners_find(listeners, other->pid))) {
+            *process = *other;
+            break;
+        }
+    return listener;
 }
 
 const Running *census_own(const Census *census) {

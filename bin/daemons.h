@@ -3,6 +3,7 @@
 /* The Slurm processes of this host, and whose they are. Users can name a process slurmd, or run the real one,
  * so a name alone proves nothing. */
 
+#include "base/listeners.h"
 #include "base/process.h"
 #include "slurm/options.h"
 #include "systemd/manager.h"
@@ -39,6 +40,10 @@ Census census_take(const CensusQuery *query);
 
 /* The daemon of the current start, or NULL. Of two in a hand-over, the older. */
 const Running *census_own(const Census *census);
+
+/* The port that `process` listens on, or NULL. In a reconfigure it hands that to a new process of its unit,
+ * which then takes its place in `*process`. */
+const Listener *daemon_listener(Listeners listeners, const char *unit, Daemon daemon, Process *process);
 
 bool process_is_daemon(const Process *process, Daemon daemon);
 

@@ -2,7 +2,7 @@
 #include "checks.h"
 
 /* Those of this unit and the duplicates have their own checks. */
-static bool is_held_by_slurmd(Node *node, const Listener *listener) {
+static bool is_held_by_slurmd(Node *node, Listeners listeners, const Listener *listener) {
     LIST_FOREACH(running, *node_census(node)) {
         if (running->kin == KIN_STRANGER && !is_duplicate(node, running))
             continue;
@@ -10,7 +10,7 @@ static bool is_held_by_slurmd(Node *node, const Listener *listener) {
                                         : listener->uid == running->process.uid)
             return true;
     }
-    return false;
+    return node_listener(node, listeners) == listener;
 }
 
 static void holder_report(Node *node, const Address *address) {
@@ -26,7 +26,7 @@ static void holder_report(Node *node, const Address *address) {
     LIST_FOREACH(listener, listeners) {
         if (address_port(&listener->address) != port)
             continue;
-        if (is_held_by_slurmd(node, listener)) {
+        if (is_held_by_slurmd(node, listeners, listener)) {
             node_passed(node, arena_printf("Port %u is slurmd's", port));
             return;
         }

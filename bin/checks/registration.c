@@ -39,6 +39,14 @@ static bool state_report(Node *node, bool registered) {
     return true;
 }
 
+/* A reconfigure makes a new process, and until that has registered the node works on as it was. */
+static bool predecessor_has_registered(const Node *node) {
+    UnitState state;
+
+    return node->order->purpose == PURPOSE_CHECK && manager_unit_state(node->unit.name, &state) == 0 &&
+           state.start_succeeded && node->record.slurmd_started >= state.start_began_wall / SEC;
+}
+
 void check_registration(Node *node) {
     const NodeRecord *record = &node->record;
     const Process *daemon = node_daemon(node);
@@ -61,7 +69,7 @@ void check_registration(Node *node) {
     if (!*record->name && !node->options.dynamic)
         FOUND(node, NOT_REGISTERED, arena_printf("%s has no node %s", node->controller, node_name(node)),
               "Add it to the controller's slurm.conf, and restart slurmctld.", .awaited = daemon->pid);
-    else if (node->starting || record->slurmd_started < started)
+    else if (node->starting || (record->slurmd_started < started && !predecessor_has_registered(node)))
         FOUND(node, NOT_REGISTERED,
               arena_printf("%s has not heard from this slurmd (PID %d)%s", node->controller, daemon->pid,
                            node->starting ? ", which does not listen yet" : ""),

@@ -28,7 +28,8 @@ void check_slurmd(Node *node) {
     }
 
     /* A credential goes only to a port that this very process has open. */
-    const Listener *listener = listeners_find(listeners, daemon->pid);
+    const Listener *listener = node_listener(node, listeners);
+    daemon = node_daemon(node);
     if (!listener) {
         /* It is in its fetch, most likely, and the checks below will say why. */
         node->starting = true;

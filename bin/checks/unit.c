@@ -72,6 +72,7 @@ void check_unit(Node *node) {
     if (strchr(service->prefix, '@') && node->argv.count > 1)
         node->argv = (Strings){node->argv.items + 1, node->argv.count - 1};
 
+    /* Any other trouble with an optional file makes systemd pass over it, and proves nothing. */
     if (file_error_is_absence(r) || r == -ETIMEDOUT)
         path_failure(node, culprit, r,
                      (Finding){CAUSE_CONFIG_MISSING, arena_printf("The unit's EnvironmentFile= %s", culprit),

@@ -21,6 +21,8 @@
 #define SYS_pidfd_send_signal 424
 #endif
 
+#define PF_EXITING 4 /* the kernel's flag for a process whose memory and files are being taken away */
+
 #define CROWD 2000
 #define VECTOR_MAX (64 * KIB)
 
@@ -46,6 +48,7 @@ static const char *stat_read(pid_t pid, char *line, size_t size, Process *proces
     enum {
         STATE = 3,
         PARENT = 4,
+        FLAGS = 9,
         START_TIME = 22
     };
 
@@ -60,6 +63,8 @@ static const char *stat_read(pid_t pid, char *line, size_t size, Process *proces
         const char *field = strsep(&rest, " ");
 
         if (!field || (number == STATE && (*field == 'Z' || *field == 'X')))
+            return NULL;
+        if (number == FLAGS && text_to_number(field, LONG_MAX) & PF_EXITING)
             return NULL;
         if (number == PARENT)
             process->parent = (pid_t)text_to_number(field, INT_MAX);
@@ -89,7 +94,7 @@ int process_read(pid_t pid, Process *process) {
     return 0;
 }
 
-static bool process_is_alive(pid_t pid, usec_t started) {
+bool process_is_alive(pid_t pid, usec_t started) {
     char text[1024];
     Process process = {0};
 

@@ -21,8 +21,10 @@ typedef struct Processes {
     size_t count;
 } Processes;
 
-/* Returns -ESRCH for a process that is gone or a zombie. */
+/* Returns -ESRCH for a process that is gone, going or a zombie. */
 int process_read(pid_t pid, Process *process);
+
+bool process_is_alive(pid_t pid, usec_t started);
 
 /* The processes whose executable's name starts with `prefix`; or, where that is hidden from us, whose name.
  * This one and its parent are left out. */

@@ -48,13 +48,22 @@ starts() {
     starts
 }
 
-@test "a reconfigure is no duplicate" {
+# A check may meet the hand-over at any of its stages, so many run beside each.
+@test "a reconfigure is no finding" {
     cluster
     local_config
     boot
     serves
-    on_node 'for i in 1 2 3 4 5 6; do systemctl reload slurmd; slurmd-wait-ready check --json; done' >"$BATS_TEST_TMPDIR/reports" || true
-    jq -es 'length == 6 and all(.[].checks[]; .cause != "duplicate-slurmd" and .cause != "port-in-use")' "$BATS_TEST_TMPDIR/reports"
+    on_node 'for i in 1 2; do until test -e /run/done; do slurmd-wait-ready check --json; done >/root/reports-$i & done
+        for i in $(seq 15); do
+            old=$(systemctl show slurmd -P MainPID)
+            systemctl reload slurmd
+            timeout 20 tail -s 0.05 --pid="$old" -f /dev/null || break
+        done
+        touch /run/done; wait; test "$i" = 15'
+    run jq -r '.checks[] | select(.cause) | .message' "$NODE"/root/reports-*
+    [[ $status == 0 && -z $output ]] || fail "$output"
+    (($(cat "$NODE"/root/reports-* | wc -l) >= 10))
 }
 
 # bats test_tags=every-suite
