@@ -4,7 +4,7 @@
  * so a name alone proves nothing. */
 
 #include "base/listeners.h"
-#include "base/process.h"
+#include "base/scan.h"
 #include "slurm/options.h"
 #include "systemd/manager.h"
 

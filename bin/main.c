@@ -102,14 +102,11 @@ static const char *unit_parse(const char *text) {
     return text_ends_with(text, ".service") ? text : arena_printf("%s.service", text);
 }
 
-static void causes_parse(const char *text, bool causes[CAUSE_COUNT]) {
-    Strings names = strings_split(text, "," WHITESPACE);
+static void ignored_parse(const char *text, Treatment treatments[CAUSE_COUNT]) {
+    const char *problem = treatments_set(treatments, text, TREAT_IGNORE);
 
-    LIST_FOREACH(name, names) {
-        if (cause_from_name(*name) == CAUSE_NONE)
-            usage_error(arena_printf("'%s' is not a cause", *name));
-        causes[cause_from_name(*name)] = true;
-    }
+    if (problem)
+        usage_error(problem);
 }
 
 static void option_apply(int option, Arguments *arguments) {
@@ -127,7 +124,7 @@ static void option_apply(int option, Arguments *arguments) {
         arguments->unit = unit_parse(optarg);
         break;
     case 'i':
-        causes_parse(optarg, arguments->ignored);
+        ignored_parse(optarg, arguments->treatments);
         break;
     case 'f':
         arguments->format = format_parse(optarg);

@@ -6,9 +6,10 @@ command_sources = files(
   'verb-watch.c', 'waiter.c', 'checks/address.c', 'checks/auth.c', 'checks/command.c', 'checks/config.c',
   'checks/controller.c', 'checks/devices.c', 'checks/directories.c', 'checks/duplicates.c',
   'checks/gates.c', 'checks/interface.c', 'checks/last-start.c', 'checks/mount.c', 'checks/munge.c',
-  'checks/name.c', 'checks/network.c', 'checks/nss.c', 'checks/path.c', 'checks/port.c', 'checks/program.c',
-  'checks/registration.c', 'checks/settings.c', 'checks/slurmd.c', 'checks/slurmdbd.c', 'checks/spool.c',
-  'checks/type.c', 'checks/unit.c', 'checks/url.c', 'checks/user.c',
+  'checks/name.c', 'checks/network.c', 'checks/nss.c', 'checks/path-failure.c', 'checks/path.c',
+  'checks/port.c', 'checks/program.c', 'checks/registration.c', 'checks/settings.c', 'checks/slurmd.c',
+  'checks/slurmdbd.c', 'checks/spool.c', 'checks/type.c', 'checks/unit.c', 'checks/url.c', 'checks/user.c',
+  'checks/verdict.c',
 )
 command = executable('slurmd-wait-ready', 'main.c', command_sources,
   include_directories: includes,

@@ -30,13 +30,13 @@ typedef struct Order {
     Purpose purpose;
     Caller caller;
     Settings settings;
-    pid_t daemon;        /* the one that runs, if the caller knows it */
-    const bool *ignored; /* for each cause, beyond the settings; or NULL */
-    bool asks_manager;   /* a shell takes in the variables that systemd gives all services */
-    bool read_only;      /* not even a cache is written */
-    bool on_controller;  /* the controller is what the caller waits for */
-    usec_t pause;        /* between tries of a controller that is not there */
-    usec_t calm;         /* between requests that burden one */
+    pid_t daemon;                /* the one that runs, if the caller knows it */
+    const Treatment *treatments; /* for each cause, in preference to the settings; or NULL */
+    bool asks_manager;           /* a shell takes in the variables that systemd gives all services */
+    bool read_only;              /* not even a cache is written */
+    bool on_controller;          /* the controller is what the caller waits for */
+    usec_t pause;                /* between tries of a controller that is not there */
+    usec_t calm;                 /* between requests that burden one */
 } Order;
 
 /* What later checks may depend on. */

@@ -10,7 +10,6 @@ typedef struct Progress {
     StepLog steps;
     unsigned current; /* the check that is running */
     uint32_t crashed; /* the checks not to run again in this pass */
-
 } Progress;
 
 void pass_run(const Order *order, Progress *progress, Memory *memory, Report *report);

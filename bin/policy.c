@@ -18,8 +18,8 @@ static bool holds_start(Node *node, const Finding *finding, Treatment treatment)
 }
 
 State policy_judge(Node *node, const Finding *finding) {
-    Treatment treatment = node->order->ignored && node->order->ignored[finding->cause]
-                              ? TREAT_IGNORE
+    Treatment treatment = node->order->treatments && node->order->treatments[finding->cause] != TREAT_DEFAULT
+                              ? node->order->treatments[finding->cause]
                               : node->order->settings.treatments[finding->cause];
     CauseClass class = cause_info(finding->cause)->class;
     bool fails;

@@ -33,7 +33,7 @@ int verb_check(const Arguments *arguments) {
 
     waiter_init(&waiter, arguments->unit, PURPOSE_CHECK, CALLER_SHELL);
     waiter_exit_on_signal(arguments->watch ? 0 : EXIT_NOT_READY);
-    waiter.order.ignored = arguments->ignored;
+    waiter.order.treatments = arguments->treatments;
     waiter.order.read_only = waiter.order.asks_manager = true;
 
     /* The rest of the diagnosis is still wanted, and is what the gate would go by. */

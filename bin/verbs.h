@@ -1,6 +1,7 @@
 #pragma once
 
 #include "base/arena.h"
+#include "policy/settings.h"
 #include "print.h"
 
 #define EXIT_NOT_READY 1
@@ -11,7 +12,7 @@ typedef struct Arguments {
     usec_t timeout; /* negative for that of the settings */
     usec_t watch;   /* the interval, or 0 */
     Format format;
-    bool ignored[CAUSE_COUNT];
+    Treatment treatments[CAUSE_COUNT];
     bool registered;
     bool pid_file;
     char **operands;

@@ -4,10 +4,10 @@ cause_sources = files(
 generator_sources = cause_sources + files(
   'base/clock.c', 'base/file.c', 'base/path.c', 'base/process.c', 'base/step.c', 'base/watch.c',
   'base/worker.c', 'policy/settings.c', 'slurm/options.c', 'slurm/service.c', 'systemd/drop-ins.c',
-  'systemd/syntax.c', 'systemd/unit.c',
+  'systemd/specifiers.c', 'systemd/syntax.c', 'systemd/unit.c',
 )
 library_sources = generator_sources + files(
-  'base/address.c', 'base/listeners.c', 'base/mounts.c', 'base/spawn.c', 'base/user.c',
+  'base/address.c', 'base/listeners.c', 'base/mounts.c', 'base/scan.c', 'base/spawn.c', 'base/user.c',
   'slurm/conf-syntax.c', 'slurm/config.c', 'slurm/credential.c', 'slurm/endpoints.c', 'slurm/exchange.c',
   'slurm/gres.c', 'slurm/hostlist.c', 'slurm/nodes.c', 'slurm/program.c', 'slurm/release.c',
   'slurm/reply.c', 'slurm/request.c', 'slurm/token.c', 'systemd/environment.c', 'systemd/manager.c',

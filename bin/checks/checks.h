@@ -3,7 +3,7 @@
 /* A check gathers evidence and hands in results. It does not log, sleep, or decide what holds a start.
  * pass.c has their order, and the facts that each may rely on. */
 
-#include "../node.h"
+#include "../survey.h"
 
 void check_settings(Node *node);
 void check_unit(Node *node);
@@ -46,8 +46,8 @@ void path_failure(Node *node, const char *path, int error, Finding finding);
 /* Takes the node's options and environment from the daemon that runs. Returns false if none does. */
 bool launch_from_daemon(Node *node);
 
-/* Makes a configuration the node's, or hands in what is wrong with it. Returns whether it could be read. */
-bool config_adopt(Node *node, const SlurmConfig *config);
+/* Makes the fetched configuration in the node's memory its own, if there is one. */
+void config_adopt_fetched(Node *node);
 
 /* The credentials for anything but the fetch. */
 Auth auth_for_rpc(const Node *node);
@@ -59,6 +59,9 @@ void munge_failure(Node *node, const Auth *auth, int error, const char *why);
 /* Hands in that `peer` rejects our credential. `doubt` names what else would look the same. */
 void auth_rejection(Node *node, const Auth *auth, const char *peer, const char *doubt, bool advisory);
 void munge_rejection(Node *node, const Auth *auth, const char *peer, const char *doubt, bool advisory);
+
+/* Hands in the verdict that tells most; for `check`, those of the other controllers too. */
+void survey_report(Node *node, const Survey *survey);
 
 /* Why a peer gave no answer: for the outcomes up to OUTCOME_SILENT. */
 const char *peer_absence(const char *host, uint16_t port, Outcome outcome, int error, const Address *address);

@@ -10,7 +10,8 @@
 
 #define FETCHED_LIFETIME (10 * MINUTE) /* once the daemon runs */
 
-bool config_adopt(Node *node, const SlurmConfig *config) {
+/* Makes a configuration the node's, or hands in what is wrong with it. Returns whether it could be read. */
+static bool config_adopt(Node *node, const SlurmConfig *config) {
     int error = config->error;
     bool absent = file_error_is_absence(error) || file_error_is_outage(error);
 
@@ -19,19 +20,17 @@ bool config_adopt(Node *node, const SlurmConfig *config) {
         node->config = config;
         node->known |= config->partial ? 0 : FACT_CONFIG;
     } else if (absent && !node->configless) {
-        bool included = !streq(config->unreadable, node->config_path);
+        bool included = *config->includer;
 
-        path_failure(node, config->unreadable, error,
-                     (Finding){CAUSE_CONFIG_MISSING,
-                               included ? arena_printf("%.*s includes %s, which",
-                                                       (int)(strstr(config->problem, ": ") - config->problem),
-                                                       config->problem, config->unreadable)
-                                        : config->unreadable,
-                               included ? "Install that file, or remove the line." : NULL});
+        path_failure(
+            node, config->unreadable, error,
+            (Finding){CAUSE_CONFIG_MISSING,
+                      included ? arena_printf("%s includes %s, which", config->includer, config->unreadable)
+                               : config->unreadable,
+                      included ? "Install that file, or remove the line." : NULL});
     } else if (error == -EACCES && geteuid() != 0) {
         node_skipped(node, arena_printf("%s; run this as root", config->problem));
     } else {
-
         FOUND(node, CONFIG_INVALID,
               arena_printf("%s%s", node->configless ? "The controller's " : "", config->problem));
     }
@@ -49,6 +48,13 @@ static void config_from_file(Node *node) {
     node_passed(node, arena_printf("Read %s", node->config_path));
 }
 
+void config_adopt_fetched(Node *node) {
+    const Contact *contact = &node->memory->contact;
+
+    if (contact->config_fetched)
+        config_adopt(node, memcpy(arena_alloc(sizeof(SlurmConfig)), &contact->config, sizeof(SlurmConfig)));
+}
+
 /* Takes up what an earlier pass fetched, unless something has changed that it was read for. */
 static void config_recall(Node *node) {
     Contact *contact = &node->memory->contact;
@@ -63,8 +69,7 @@ static void config_recall(Node *node) {
     if (contact->config_fingerprint != fingerprint || now() >= contact->config_fetched + lifetime)
         contact->config_fetched = 0;
     contact->config_fingerprint = fingerprint;
-    if (contact->config_fetched)
-        config_adopt(node, memcpy(arena_alloc(sizeof(SlurmConfig)), &contact->config, sizeof(SlurmConfig)));
+    config_adopt_fetched(node);
 }
 
 static void config_from_controller(Node *node) {

@@ -11,7 +11,6 @@
 #include "base/path.h"
 #include "base/step.h"
 #include "base/text.h"
-#include "base/worker.h"
 
 /* For the headers of EL8. The numbers are the same on every architecture that runs Slurm. */
 #ifndef SYS_pidfd_open
@@ -23,11 +22,10 @@
 
 #define PF_EXITING 4 /* the kernel's flag for a process whose memory and files are being taken away */
 
-#define CROWD 2000
 #define VECTOR_MAX (64 * KIB)
 
 /* Reading a process's memory blocks while that process is stuck in a page fault, hence the step. */
-static ssize_t proc_read(pid_t pid, const char *file, char *data, size_t size) {
+ssize_t process_file(pid_t pid, const char *file, char *data, size_t size) {
     char path[64];
     ssize_t got = -1;
 
@@ -52,7 +50,7 @@ static const char *stat_read(pid_t pid, char *line, size_t size, Process *proces
         START_TIME = 22
     };
 
-    proc_read(pid, "stat", line, size);
+    process_file(pid, "stat", line, size);
     char *name = strchr(line, '('), *rest = strrchr(line, ')');
     if (!name || !rest || !rest[1])
         return NULL;
@@ -83,7 +81,7 @@ int process_read(pid_t pid, Process *process) {
         return -ESRCH;
     process->name = arena_strdup(name);
 
-    proc_read(pid, "status", text, sizeof(text));
+    process_file(pid, "status", text, sizeof(text));
     const char *uid = text_after(strstr(text, "\nUid:"), "\nUid:");
     if (!uid)
         return -ESRCH;
@@ -101,94 +99,10 @@ bool process_is_alive(pid_t pid, usec_t started) {
     return stat_read(pid, text, sizeof(text), &process) && process.started == started;
 }
 
-static pid_t next_pid(DIR *proc) {
-    for (struct dirent *entry; proc && (entry = readdir(proc));) {
-        long pid = text_to_number(entry->d_name, INT_MAX);
-
-        if (pid > 0)
-            return (pid_t)pid;
-    }
-    return 0;
-}
-
-typedef struct Scan {
-    int proc;
-    const char *prefix;
-    const pid_t *pids;
-    size_t count;
-} Scan;
-
-/* One system call for each process: a node may have tens of thousands. */
-static void scan_run(void *result, const void *argument) {
-    const Scan *scan = argument;
-    bool *matches = result;
-
-    for (size_t i = 0; i < scan->count; i++) {
-        char link[32], text[PATH_MAX];
-
-        snprintf(link, sizeof(link), "%d/exe", scan->pids[i]);
-        ssize_t size = readlinkat(scan->proc, link, text, sizeof(text) - 1);
-        if (size >= 0)
-            text[size] = '\0';
-        matches[i] =
-            (size >= 0 || (errno == EACCES && proc_read(scan->pids[i], "comm", text, sizeof(text)) >= 0)) &&
-            text_after(path_name(text), scan->prefix);
-    }
-}
-
-/* Of a crowd, a worker takes the second half. */
-static void scan_share(const Scan *all, bool *matches) {
-    Scan first = *all, second = *all;
-    Worker worker;
-
-    first.count /= 2;
-    second.pids += first.count;
-    second.count -= first.count;
-    if (all->count < CROWD ||
-        worker_start(&worker, scan_run, &second, second.count * sizeof(bool), STEP_PATIENCE) < 0) {
-        scan_run(matches, all);
-        return;
-    }
-    scan_run(matches, &first);
-    worker_wait_any(&worker, 1);
-
-    bool finished = worker_status(&worker) == 0;
-    worker_stop(&worker, matches + first.count);
-    if (!finished)
-        scan_run(matches + first.count, &second);
-}
-
-Processes processes_find(const char *prefix) {
-    struct {
-        pid_t *items;
-        size_t count;
-    } pids = {0};
-    Processes found = {0};
-    DIR *proc = opendir("/proc");
-
-    if (!proc)
-        return found;
-    for (pid_t pid, self = getpid(), parent = getppid(); (pid = next_pid(proc));)
-        if (pid != self && pid != parent)
-            LIST_APPEND(pids, pid);
-
-    bool *matches = arena_alloc(pids.count * sizeof(bool));
-    scan_share(&(Scan){dirfd(proc), prefix, pids.items, pids.count}, matches);
-    closedir(proc);
-
-    for (size_t i = 0; i < pids.count; i++) {
-        Process process;
-
-        if (matches[i] && process_read(pids.items[i], &process) == 0)
-            LIST_APPEND(found, process);
-    }
-    return found;
-}
-
 static Strings vector_read(pid_t pid, const char *file) {
     Strings vector = {0};
     char data[VECTOR_MAX];
-    ssize_t size = proc_read(pid, file, data, sizeof(data));
+    ssize_t size = process_file(pid, file, data, sizeof(data));
 
     for (const char *at = data; at < data + size; at += strlen(at) + 1)
         LIST_APPEND(vector, arena_strdup(at));
@@ -230,17 +144,6 @@ bool process_has_socket(pid_t pid, ino_t inode) {
                 memcmp(target, wanted, size) == 0;
     closedir(fds);
     return found;
-}
-
-pid_t socket_find_owner(ino_t inode) {
-    DIR *proc = opendir("/proc");
-    pid_t pid;
-
-    while ((pid = next_pid(proc)) && !process_has_socket(pid, inode))
-        continue;
-    if (proc)
-        closedir(proc);
-    return pid;
 }
 
 int process_open(pid_t pid) {

@@ -45,20 +45,23 @@ static const char *set_repair(Settings *settings, const char *value, int variant
     return NULL;
 }
 
-static const char *set_treatment(Settings *settings, const char *value, int treatment) {
+const char *treatments_set(Treatment treatments[CAUSE_COUNT], const char *causes, Treatment treatment) {
     Strings names = {0};
 
-    syntax_split(strings_join(strings_split(value, ","), " "), ESCAPES_PLAIN, &names);
+    syntax_split(strings_join(strings_split(causes, ","), " "), ESCAPES_PLAIN, &names);
     LIST_FOREACH(name, names)
         if (cause_from_name(*name) == CAUSE_NONE)
             return arena_printf("%s is not a cause", *name);
     LIST_FOREACH(name, names)
-        settings->treatments[cause_from_name(*name)] = treatment;
+        treatments[cause_from_name(*name)] = treatment;
+    return NULL;
+}
 
+static const char *set_treatment(Settings *settings, const char *value, int treatment) {
     for (Cause cause = 0; !*value && cause < CAUSE_COUNT; cause++)
         if (settings->treatments[cause] == (Treatment)treatment)
             settings->treatments[cause] = TREAT_DEFAULT;
-    return NULL;
+    return treatments_set(settings->treatments, value, treatment);
 }
 
 static const char *gate_problem(GateKind kind, const char *value) {

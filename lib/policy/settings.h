@@ -47,6 +47,9 @@ typedef struct Settings {
 
 Settings settings_default(void);
 
+/* Gives each of a list of causes the treatment. Returns NULL, or changes nothing and says what is wrong. */
+const char *treatments_set(Treatment treatments[CAUSE_COUNT], const char *causes, Treatment treatment);
+
 /* Applies one file. Only one that is `trusted` may name commands and URLs. */
 void settings_parse(Settings *settings, const char *text, size_t size, const char *file, bool trusted);
 

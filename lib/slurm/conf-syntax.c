@@ -188,8 +188,10 @@ static int file_parse(ConfReader *reader, const char *name, int depth) { // NOLI
             return -EBADMSG;
         }
         if (included && (r = file_parse(reader, included, depth + 1)) < 0) {
-            if (reader->unreadable == included)
-                reader->problem = arena_printf("%s:%u: cannot include %s", name, number, reader->problem);
+            if (reader->unreadable == included) {
+                reader->includer = arena_printf("%s:%u", name, number);
+                reader->problem = arena_printf("%s: cannot include %s", reader->includer, reader->problem);
+            }
             return r;
         }
     }
@@ -197,7 +199,7 @@ static int file_parse(ConfReader *reader, const char *name, int depth) { // NOLI
 }
 
 int conf_read(ConfReader *reader, const char *name) {
-    reader->problem = reader->unreadable = NULL;
+    reader->problem = reader->unreadable = reader->includer = NULL;
     return file_parse(reader, name, 0);
 }
 

@@ -35,6 +35,7 @@ typedef struct ConfReader {
     bool partial;           /* a fetched file includes one that only this node's disk has */
     const char *problem;    /* "FILE:LINE: what is wrong" */
     const char *unreadable; /* the file that could not be read, if that is the problem */
+    const char *includer;   /* "FILE:LINE" of the Include that names it, or NULL */
 } ConfReader;
 
 /* Reads a file and what it includes. Returns -EBADMSG for bad syntax, or the error from reading a file. */

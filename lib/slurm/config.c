@@ -226,6 +226,7 @@ void config_read(const ConfigQuery *query, const char *path, const ConfFiles *fe
     if (config->error < 0) {
         TEXT_COPY(config->problem, reader.problem);
         TEXT_COPY(config->unreadable, reader.unreadable);
+        TEXT_COPY(config->includer, reader.includer);
         return;
     }
 
@@ -247,6 +248,7 @@ void config_read(const ConfigQuery *query, const char *path, const ConfFiles *fe
 void config_sanitize(SlurmConfig *config) {
     TEXT_TERMINATE(config->problem);
     TEXT_TERMINATE(config->unreadable);
+    TEXT_TERMINATE(config->includer);
     TEXT_TERMINATE(config->cluster);
     TEXT_TERMINATE(config->auth_type);
     TEXT_TERMINATE(config->auth_info);

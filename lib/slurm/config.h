@@ -11,9 +11,10 @@
 
 typedef struct SlurmConfig {
     uint64_t fingerprint;
-    int error; /* as from conf_read(); then only the next two are set */
+    int error; /* as from conf_read(); then only the next three are set */
     char problem[CONFIG_PATH_MAX];
     char unreadable[CONFIG_PATH_MAX];
+    char includer[CONFIG_PATH_MAX];
     uint8_t partial; /* see ConfReader; any of the following may be overridden by what we could not read */
 
     char cluster[HOST_MAX];

@@ -9,6 +9,8 @@
 
 enum {
     CODE_AUTHENTICATION = 1007,
+    CODE_BACK_OFF = 1804,
+    CODE_DROPPED = 1805,
     CODE_STANDBY = 2027,
     CODE_NO_CONFIGLESS = 2126,
     CODE_STANDBY_CONFIG = 2131,
@@ -237,6 +239,10 @@ void reply_parse(const Request *request, const void *data, size_t size, Reply *r
     Cursor cursor = {data, (const uint8_t *)data + size, false};
     Outcome outcome = frame_parse(request, &cursor, reply, files);
     reply->outcome = cursor.failed ? OUTCOME_UNCLEAR : outcome;
+}
+
+bool reply_says_busy(const Reply *reply) {
+    return reply->code == CODE_BACK_OFF || reply->code == CODE_DROPPED;
 }
 
 static void time_sanitize(int64_t *time) {

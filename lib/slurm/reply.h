@@ -62,5 +62,8 @@ size_t reply_size(const Request *request, const uint8_t *prefix);
  * `data`. */
 void reply_parse(const Request *request, const void *data, size_t size, Reply *reply, ConfFiles *files);
 
+/* Whether the controller declined for its load. */
+bool reply_says_busy(const Reply *reply);
+
 /* Makes a reply safe to use that came from a worker which may have been subverted. */
 void reply_sanitize(Reply *reply);

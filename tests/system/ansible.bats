@@ -64,7 +64,7 @@ deferred_munge_restart() {
     new_key "$NODE"
     boot
     play "$PLAYS/site.yml" "key: $CTL/etc/munge/munge.key, @package_file: $(package_file), $1"
-    says 'RUNNING HANDLER \[Restart munge\]'
+    ansible_says 'RUNNING HANDLER \[Restart munge\]'
     [[ $(sed -n '/RUNNING HANDLER/,$p' <<<"$SAID") != *TASK* ]] || fail "the handler ran early"
     serves
 }
@@ -83,13 +83,13 @@ deferred_munge_restart() {
     cluster
     lab boot node
     role '@settings: {Mode: off, Repair: no, Path: [/a, /b], URL: "http://me:secret@ctl/"}' --diff
-    never_says secret
+    ansible_never_says secret
     [[ $(stat -c %a "$NODE$SETTINGS") == 600 ]] || fail "users can read the password"
     diff <(sed 1d "$NODE$SETTINGS") <(printf '%s\n' '[Wait]' Mode=off Path=/{a,b} Repair=no URL=http://me:secret@ctl/)
     [[ $(unit ExecStartPre) != *slurmd-wait-ready* ]] || fail "Mode=off has no effect"
 
     role_fails '@settings: {Mode: sometimes}'
-    says ':3: Mode=: expected enforce, observe or off'
+    ansible_says ':3: Mode=: expected enforce, observe or off'
     grep -qx Mode=off "$NODE$SETTINGS" || fail "the good file was replaced"
 
     role ''
@@ -98,11 +98,11 @@ deferred_munge_restart() {
 
 @test "role refuses variables that make no sense" {
     role_fails '@service: running'
-    says 'must be one of: unchanged, started, stopped'
+    ansible_says 'must be one of: unchanged, started, stopped'
     role_fails '@service: started, @state: absent'
-    says 'needs the package'
+    ansible_says 'needs the package'
     role_fails '@package_file: source.tar.gz'
-    says 'must end in .deb or .rpm'
+    ansible_says 'must end in .deb or .rpm'
 }
 
 ## Starting and stopping
@@ -114,18 +114,18 @@ deferred_munge_restart() {
     disable_unit "$NODE" slurmd
     boot
     role_fails '@service: started, @timeout: 2'
-    says '^fatal: .*"msg": ".*ctl.* rejects .* Copy .*munge.key.* \[munge-key-mismatch\]"'
-    never_says 'systemctl status'
+    ansible_says '^fatal: .*"msg": ".*ctl.* rejects .* Copy .*munge.key.* \[munge-key-mismatch\]"'
+    ansible_never_says 'systemctl status'
 
     lab on node 'systemctl stop slurmd; systemctl mask slurmd'
     role_fails '@service: started, @timeout: 600'
-    says '^fatal: .*systemctl unmask slurmd.* \[unit-missing\]"'
+    ansible_says '^fatal: .*systemctl unmask slurmd.* \[unit-missing\]"'
 
     copy_key "$CTL" "$NODE"
     lab on node systemctl unmask slurmd
     lab on ctl scontrol update NodeName=node State=DRAIN Reason=repairs
     role '@service: started'
-    says '"msg": ".*repairs.* \[node-drained\]"'
+    ansible_says '"msg": ".*repairs.* \[node-drained\]"'
     lab on ctl scontrol update NodeName=node State=RESUME
     serves
 }
@@ -137,11 +137,11 @@ deferred_munge_restart() {
     disable_unit "$NODE" slurmd
     boot
     role_fails '@service: started, @timeout: 4'
-    says '^fatal: .*journalctl -u slurmd.* \[start-failed\]"'
+    ansible_says '^fatal: .*journalctl -u slurmd.* \[start-failed\]"'
 
     echo 'not an assignment' >"$NODE/etc/slurmd-wait-ready.conf"
     role_fails '@service: started'
-    says '^fatal: .*"msg": ".*/etc/slurmd-wait-ready.conf:1: '
+    ansible_says '^fatal: .*"msg": ".*/etc/slurmd-wait-ready.conf:1: '
 }
 
 @test "role starts sackd only if it runs" {
@@ -152,7 +152,7 @@ deferred_munge_restart() {
     override "$NODE" sackd '[Service]' ExecStartPre=/bin/false
     boot
     role_fails '@service: started, @unit: sackd, @timeout: 2'
-    says '^fatal: .*journalctl -u sackd.* \[start-failed\]"'
+    ansible_says '^fatal: .*journalctl -u sackd.* \[start-failed\]"'
 
     rm "$NODE/etc/systemd/system/sackd.service.d/override.conf"
     lab on node systemctl daemon-reload
@@ -163,7 +163,7 @@ deferred_munge_restart() {
 @test "role stops a failed unit's watcher" {
     waiting_node
     role '@service: stopped, @settings: {Path: /go}' --check
-    says 'changed: \[node\]'
+    ansible_says 'changed: \[node\]'
     watcher_waits || fail "check mode stopped it: $(state)"
 
     role '@service: stopped, @settings: {Path: /go}'
@@ -227,9 +227,9 @@ path-missing, a warning (1): gated
 ready, but slurmd is not running (1): stopped
 ready (1): node
 GROUPS
-    says '"    key1: .* rejects '
-    says '"    Remedy: Copy '
-    never_says 'changed=[1-9]'
+    ansible_says '"    key1: .* rejects '
+    ansible_says '"    Remedy: Copy '
+    ansible_never_says 'changed=[1-9]'
 }
 
 ## The collection itself
@@ -248,6 +248,6 @@ GROUPS
     stock_cluster
     boot
     role "@package_file: $(package_file), @service: started" -vv
-    says "^task path: $ANSIBLE_COLLECTIONS_PATH/"
+    ansible_says "^task path: $ANSIBLE_COLLECTIONS_PATH/"
     serves
 }

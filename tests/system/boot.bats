@@ -72,8 +72,7 @@ unit_shape() {
 # bats test_tags=every-suite
 @test "start returns once registered" {
     cluster
-    slurm_conf HealthCheckProgram=/usr/local/bin/health HealthCheckInterval=300
-    printf '#!/bin/sh\nsleep 2\n' | install /dev/stdin "$NODE/usr/local/bin/health"
+    health_check 'sleep 2'
     local_config
     disable_unit "$NODE" slurmd
     boot

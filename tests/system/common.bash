@@ -63,6 +63,22 @@ gives_up() { within 25 unit_is failed || fail "the start did not end: $(state)";
 # script ROOT PATH LINE...
 script() { printf '%s\n' '#!/bin/sh' "${@:3}" | install -D /dev/stdin "$1$2"; }
 
+health_check() {
+    slurm_conf HealthCheckProgram=/usr/local/bin/health HealthCheckInterval=300
+    script "$NODE" /usr/local/bin/health "$1"
+}
+
+# A node that serves with a slurmd, PID $old, which a stop will leave behind
+outliving_slurmd() {
+    cluster
+    local_config
+    override "$NODE" slurmd '[Service]' KillMode=none
+    boot
+    serves
+    # shellcheck disable=SC2034
+    old=$(unit MainPID)
+}
+
 # exec_start COMMAND [LINE...]: an override with another ExecStart=
 exec_start() { override "$NODE" slurmd '[Service]' "${@:2}" ExecStart= "ExecStart=$1"; }
 

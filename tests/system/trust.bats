@@ -192,13 +192,8 @@ Include extra.conf" \
 }
 
 @test "a leftover is signalled through a descriptor, not by its number" {
-    cluster
-    local_config
-    override "$NODE" slurmd '[Service]' KillMode=none
-    boot
-    serves
     local old
-    old=$(unit MainPID)
+    outliving_slurmd
     lab on node systemctl stop slurmd
     lab on node "ASAN_OPTIONS=detect_leaks=0 INVOCATION_ID=1 strace -f -o /root/trace -e trace=kill,pidfd_open,pidfd_send_signal,openat \
         slurmd-wait-ready gate --unit=slurmd.service"

@@ -145,13 +145,8 @@ controller_count() { lab on ctl "grep -c '$1' /var/log/slurm/slurmctld.log" || t
 }
 
 @test "the leftover of a unit that has been disabled is left running" {
-    cluster
-    local_config
-    override "$NODE" slurmd '[Service]' KillMode=none
-    boot
-    serves
     local old
-    old=$(unit MainPID)
+    outliving_slurmd
     settings Path=/run/go TimeoutSec=1
     refute on_node 'systemctl stop slurmd; systemctl start slurmd'
     on_node 'systemctl disable slurmd; touch /run/go'
@@ -210,13 +205,8 @@ controller_count() { lab on ctl "grep -c '$1' /var/log/slurm/slurmctld.log" || t
 }
 
 @test "a leftover lives while anything else holds, and is killed if it ignores SIGTERM" {
-    cluster
-    local_config
-    override "$NODE" slurmd '[Service]' KillMode=none
-    boot
-    serves
     local old
-    old=$(unit MainPID)
+    outliving_slurmd
     settings Path=/run/go
     on_node 'systemctl stop slurmd; systemctl start --no-block slurmd'
     within 5 status_names path-missing
@@ -243,6 +233,25 @@ controller_count() { lab on ctl "grep -c '$1' /var/log/slurm/slurmctld.log" || t
     ((before > 0 && $(controller_count 'decode failed') - before == 1))
 }
 
+@test "mounts wake the watcher, except while the controller is the cause" {
+    passes_amid_mounts() {
+        on_node "strace -e trace=clone,clone3 -o /root/trace -p $(UNIT=slurmd-wait-ready-watch@slurmd unit MainPID) &
+            for i in {1..20}; do sleep 0.1; mount -t tmpfs none /mnt; done; kill \$!; wait"
+        grep -c clone "$NODE/root/trace" || true
+    }
+    cluster
+    configless
+    settings TimeoutSec=1 Path=/run/go
+    new_key "$NODE"
+    boot
+    gives_up
+    within 5 on_node 'systemctl status slurmd-wait-ready-watch@slurmd | grep Status:.*munge-key-mismatch'
+    (($(passes_amid_mounts) <= 3))
+    copy_key "$CTL" "$NODE"
+    within 10 journal_has path-missing
+    (($(passes_amid_mounts) >= 10))
+}
+
 @test "slow DNS delays a start but does not refuse it" {
     cluster
     configless
@@ -258,8 +267,7 @@ controller_count() { lab on ctl "grep -c '$1' /var/log/slurm/slurmctld.log" || t
 
 @test "a slurmd in a long health check passes, and the status follows its registration" {
     cluster
-    slurm_conf HealthCheckProgram=/usr/local/bin/health HealthCheckInterval=300
-    script "$NODE" /usr/local/bin/health 'until test -e /run/go; do sleep 0.1; done'
+    health_check 'until test -e /run/go; do sleep 0.1; done'
     local_config
     override "$NODE" slurmd '[Service]' TimeoutStartSec=6
     boot
@@ -274,8 +282,7 @@ controller_count() { lab on ctl "grep -c '$1' /var/log/slurm/slurmctld.log" || t
 # bats test_tags=every-suite
 @test "the death of the readiness step leaves slurmd running" {
     cluster
-    slurm_conf HealthCheckProgram=/usr/local/bin/health HealthCheckInterval=300
-    script "$NODE" /usr/local/bin/health 'until test -e /run/go; do sleep 0.1; done'
+    health_check 'until test -e /run/go; do sleep 0.1; done'
     local_config
     boot
     within 5 on_node 'pgrep -x health'

@@ -32,9 +32,9 @@ play() {
 
 role() { play "$PLAYS/role.yml" "$@"; }
 role_fails() { if role "$@"; then fail "the play succeeded"; fi; }
-says() { grep -Eq -- "$1" <<<"$SAID" || fail "Ansible did not say: $1"; }
-never_says() { if grep -Eq -- "$1" <<<"$SAID"; then fail "Ansible said: $1"; fi; }
-changed() { says "^node +: .* changed=$1 "; }
+ansible_says() { grep -Eq -- "$1" <<<"$SAID" || fail "Ansible did not say: $1"; }
+ansible_never_says() { if grep -Eq -- "$1" <<<"$SAID"; then fail "Ansible said: $1"; fi; }
+changed() { ansible_says "^node +: .* changed=$1 "; }
 
 # A configless node without our package, whose slurmd waits for someone to start it
 stock_cluster() {
