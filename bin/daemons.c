@@ -6,6 +6,7 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "base/user.h"
+#include "systemd/environment.h"
 
 #define ANCESTORS_MAX 64
 #define CENSUS_TRIES 3
@@ -78,6 +79,15 @@ static bool is_fork(const Process *process, Processes all, Daemon daemon) {
     return false;
 }
 
+/* A shortcut past a question to systemd, which takes as long as all checks. It keeps this link for journald,
+ * from the start of a unit until that is inactive or failed. */
+static bool has_current_invocation(const Process *process, const char *unit) {
+    const char *link = path_follow(arena_printf("/run/systemd/units/invocation:%s", unit));
+
+    return link &&
+           streq(environment_get(process_environment(process->pid), "INVOCATION_ID"), path_name(link));
+}
+
 /* `state` is fetched when it is first needed: after the scan, so that no process is newer than what it says.
  */
 static Kin kin_judge(const CensusQuery *query, const Running *running, UnitState *state) {
@@ -85,6 +95,8 @@ static Kin kin_judge(const CensusQuery *query, const Running *running, UnitState
         return KIN_STRANGER;
     if (query->starting)
         return KIN_LEFTOVER;
+    if (has_current_invocation(&running->process, query->unit))
+        return KIN_OWN;
     if (!*state->active && manager_unit_state(query->unit, state) < 0)
         return KIN_OWN; /* never end a process on a guess */
     return process_is_of_start(&running->process, state) ? KIN_OWN : KIN_LEFTOVER;

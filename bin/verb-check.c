@@ -34,13 +34,16 @@ int verb_check(const Arguments *arguments) {
     waiter_init(&waiter, arguments->unit, PURPOSE_CHECK, CALLER_SHELL);
     waiter_exit_on_signal(arguments->watch ? 0 : EXIT_NOT_READY);
     waiter.order.treatments = arguments->treatments;
-    waiter.order.read_only = waiter.order.asks_manager = true;
+    waiter.order.read_only = true;
+    waiter.order.asks_manager = arguments->watch;
 
     /* The rest of the diagnosis is still wanted, and is what the gate would go by. */
     bool bad_settings = settings_complain(waiter.order.settings.errors);
     waiter_look(&waiter, FOREVER);
     if (arguments->watch)
         return changes_follow(&waiter, arguments);
+    if (report_root_cause(waiter.report) || !report_find(waiter.report, "registration", STATE_OK))
+        waiter_heed_manager(&waiter);
 
     print_report(waiter.report, arguments->unit, arguments->format);
     return bad_settings ? EXIT_USAGE : waiter.failure ? EXIT_NOT_READY : 0;

@@ -54,13 +54,8 @@ int verb_wait(const Arguments *arguments) {
         waiter.began + (arguments->timeout < 0 ? waiter.order.settings.timeout : arguments->timeout);
     waiter.tick = talks && terminal_width(STDERR_FILENO) ? progress_show : NULL;
 
-    /* Asking systemd for the variables that it gives all services takes a third as long as all checks, and
-     * they are rarely set. So we ask only before saying no. */
-    if (waiter_look(&waiter, FOREVER) && waiter.failure) {
-        waiter.order.asks_manager = strstr(strings_join(manager_environment(), " "), "SLURM") != NULL;
-        if (waiter.order.asks_manager)
-            waiter_look(&waiter, FOREVER);
-    }
+    if (waiter_look(&waiter, FOREVER) && waiter.failure)
+        waiter_heed_manager(&waiter);
 
     for (Cause told = CAUSE_NONE; waiter.failure && now() < deadline;) {
         if (talks && !waiter.tick && waiter.failure->cause != told)

@@ -203,6 +203,17 @@ bool waiter_look(Waiter *waiter, usec_t deadline) {
     return true;
 }
 
+void waiter_heed_manager(Waiter *waiter) {
+    Strings variables = manager_environment();
+
+    LIST_FOREACH(variable, variables)
+        if (!text_after(*variable, "PATH=") && !text_after(*variable, "LANG") &&
+            !text_after(*variable, "LC_"))
+            waiter->order.asks_manager = true;
+    if (waiter->order.asks_manager)
+        waiter_look(waiter, FOREVER);
+}
+
 static usec_t next_look(const Waiter *waiter) {
     const Order *order = &waiter->order;
     Pace pace = cause_info(waiter->failure ? waiter->failure->cause : CAUSE_NONE)->pace;

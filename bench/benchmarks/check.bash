@@ -15,6 +15,6 @@ lab on node systemctl start slurmd
 verified
 
 race 10 8 node '' "$BY_HAND" node '' "$CHECK" node '' "$CHECK --json" node '' "$CHECK --format=prometheus"
-row Text ms "${MEDIANS[0]}" "${MEDIANS[1]}"
-row JSON ms "${MEDIANS[0]}" "${MEDIANS[2]}"
-row Prometheus ms "${MEDIANS[0]}" "${MEDIANS[3]}"
+row Text ms "${MEDIANS[0]}" "${MEDIANS[1]}" ratio '<=' 0.5
+row JSON ms "${MEDIANS[0]}" "${MEDIANS[2]}" ratio '<=' 0.5
+row Prometheus ms "${MEDIANS[0]}" "${MEDIANS[3]}" ratio '<=' 0.5

@@ -3,12 +3,15 @@
 #include <dirent.h>
 #include <fcntl.h>
 #include <stdio.h>
+#include <sys/mman.h>
 #include <sys/sysmacros.h>
 
 #include "base/path.h"
 #include "base/step.h"
 #include "base/text.h"
 #include "base/watch.h"
+
+#define READ_FLAGS (O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY)
 
 bool file_step_begin(const char *path) {
     if (!step_begin(path))
@@ -42,7 +45,7 @@ static int read_up_to(const char *path, char *data, size_t size) {
     if (!step_begin(path))
         return -ETIMEDOUT;
 
-    CLOSES int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
+    CLOSES int fd = open(path, READ_FLAGS);
     ssize_t got = fd;
     size_t total = 0;
     while (fd >= 0 && total < size && (got = read(fd, data + total, size - total)) > 0)
@@ -52,25 +55,24 @@ static int read_up_to(const char *path, char *data, size_t size) {
 }
 
 /* Looks before opening, since merely opening a device can have effects. */
-static int regular_size(const char *path, off_t *size) {
+static int regular_size(const char *path, size_t limit, off_t *size) {
     struct stat status;
     int r = file_stat(path, &status);
 
     if (r < 0)
         return r;
     *size = status.st_size;
-    return S_ISREG(status.st_mode) || (S_ISCHR(status.st_mode) && status.st_rdev == makedev(1, 3)) ? 0
-                                                                                                   : -EBADFD;
+    if (!S_ISREG(status.st_mode) && !(S_ISCHR(status.st_mode) && status.st_rdev == makedev(1, 3)))
+        return -EBADFD;
+    return (uint64_t)*size > limit ? -EFBIG : 0;
 }
 
 int file_read(const char *path, size_t limit, Buffer *content) {
     off_t size;
-    int r = regular_size(path, &size);
+    int r = regular_size(path, limit, &size);
 
     if (r < 0)
         return r;
-    if ((uint64_t)size > limit)
-        return -EFBIG;
 
     char *data = arena_alloc(size + 1);
     r = read_up_to(path, data, size);
@@ -80,8 +82,26 @@ int file_read(const char *path, size_t limit, Buffer *content) {
     return 0;
 }
 
+int file_map(const char *path, size_t limit, Buffer *content) {
+    off_t size;
+    int r = regular_size(path, limit, &size);
+
+    if (r < 0)
+        return r;
+    if (!step_begin(path))
+        return -ETIMEDOUT;
+
+    CLOSES int fd = open(path, READ_FLAGS);
+    void *data = fd < 0 ? MAP_FAILED : mmap(NULL, size, PROT_READ, MAP_PRIVATE | MAP_POPULATE, fd, 0);
+    step_end();
+    if (data == MAP_FAILED)
+        return -errno;
+    *content = (Buffer){data, size};
+    return 0;
+}
+
 int file_read_start(const char *path, void *data, size_t size) {
-    int r = regular_size(path, &(off_t){0});
+    int r = regular_size(path, SIZE_MAX, &(off_t){0});
 
     return r < 0 ? r : read_up_to(path, data, size);
 }

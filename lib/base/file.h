@@ -25,6 +25,9 @@ uint64_t file_fingerprint(uint64_t hash, const char *path);
  * directory. /dev/null, which masks a file, reads as empty. */
 int file_read(const char *path, size_t limit, Buffer *content);
 
+/* The same without a copy, for a worker: no NUL follows, and a file that shrinks meanwhile crashes it. */
+int file_map(const char *path, size_t limit, Buffer *content);
+
 /* The first `size` bytes of a file, or fewer. Returns their number. */
 int file_read_start(const char *path, void *data, size_t size);
 

@@ -20,10 +20,11 @@ static uint64_t files_fingerprint(const char *program, const char *library) {
                             library);
 }
 
-static char *program_output(const ProgramQuery *query, const char *argument, const char *variable) {
+/* What it prints for -V, which sackd lacks. */
+static char *program_output(const ProgramQuery *query, const char *variable) {
     Buffer output;
     Spawn spawn = {
-        .argv = (char *[]){arena_strdup(query->path), arena_strdup(argument), NULL},
+        .argv = (char *[]){arena_strdup(query->path), arena_strdup("-V"), NULL},
         .variable = variable,
         .another = query->library_path ? arena_printf("LD_LIBRARY_PATH=%s", query->library_path) : NULL,
         .unprivileged = query->unprivileged || query->library_path,
@@ -34,7 +35,7 @@ static char *program_output(const ProgramQuery *query, const char *argument, con
 
 /* Slurm's common code is a library of its own unless it was built --without-shared-libslurm. */
 static const char *library_find(const ProgramQuery *query) {
-    const char *libraries = program_output(query, "-V", "LD_TRACE_LOADED_OBJECTS=1");
+    const char *libraries = program_output(query, "LD_TRACE_LOADED_OBJECTS=1");
     Strings words = strings_split(libraries, WHITESPACE);
 
     LIST_FOREACH(word, words)
@@ -54,41 +55,50 @@ static bool is_default_conf(const char *text) {
            !strchr(text, '%');
 }
 
-/* The one string constant that passes `test`; NULL if there is none, or a choice. */
+/* The one string constant that passes `test`; NULL if there is none, or a choice. It must have a dot in it,
+ * which is quick to look for. */
 static const char *constant_find(Buffer image, bool (*test)(const char *text)) {
-    const char *found = NULL;
+    const char *found = NULL, *end = image.data + image.size;
 
-    for (const char *at = image.data; at && at < image.data + image.size; at += *at ? strlen(at) : 1) {
-        if (!*at || !test(at))
+    for (const char *at = image.data, *dot; at < end && (dot = memchr(at, '.', end - at));) {
+        const char *before = memrchr(at, '\0', dot - at), *text = before ? before + 1 : at;
+
+        at = memchr(dot, '\0', end - dot);
+        if (!at)
+            break;
+        if (!test(text))
             continue;
-        if (found && !streq(found, at))
+        if (found && !streq(found, text))
             return NULL;
-        found = at;
+        found = text;
     }
     return found;
+}
+
+static const char *version_ask(const ProgramQuery *query) {
+    Strings words =
+        strings_split(query->daemon == DAEMON_SACKD ? NULL : program_output(query, NULL), WHITESPACE);
+
+    LIST_FOREACH(word, words)
+        if (is_version(*word))
+            return *word;
+    return NULL;
 }
 
 /* Returns whether nothing went wrong that might not go wrong again. */
 static bool program_examine(const ProgramQuery *query, Remembered *facts) {
     Program *program = &facts->program;
-    Buffer image = {0};
+    Buffer image = {(char *)"", 0};
 
     TEXT_COPY(facts->library, library_find(query));
     facts->fingerprint = files_fingerprint(query->path, facts->library);
-    file_read(facts->library, LIBRARY_MAX, &image);
+    file_map(facts->library, LIBRARY_MAX, &image);
     TEXT_COPY(program->default_conf, constant_find(image, is_default_conf));
 
-    if (query->daemon == DAEMON_SACKD) { /* it has no -V */
-        TEXT_COPY(program->version, constant_find(image, is_version));
-    } else {
-        Strings words = strings_split(program_output(query, "-V", NULL), WHITESPACE);
-
-        LIST_FOREACH(word, words)
-            if (is_version(*word))
-                TEXT_COPY(program->version, *word);
-    }
+    /* A linker may merge the version with a longer string. Asking takes as long as all checks. */
+    TEXT_COPY(program->version, constant_find(image, is_version) ?: version_ask(query));
     program->release = release_from_version(program->version);
-    return image.data && *program->version;
+    return image.size > 0 && *program->version;
 }
 
 int program_inspect(const ProgramQuery *query, Program *program) {

@@ -234,7 +234,7 @@ controller_count() { lab on ctl "grep -c '$1' /var/log/slurm/slurmctld.log" || t
 }
 
 @test "mounts wake the watcher, except while the controller is the cause" {
-    passes_amid_mounts() {
+    forks_amid_mounts() {
         on_node "strace -e trace=clone,clone3 -o /root/trace -p $(UNIT=slurmd-wait-ready-watch@slurmd unit MainPID) &
             for i in {1..20}; do sleep 0.1; mount -t tmpfs none /mnt; done; kill \$!; wait"
         grep -c clone "$NODE/root/trace" || true
@@ -246,10 +246,10 @@ controller_count() { lab on ctl "grep -c '$1' /var/log/slurm/slurmctld.log" || t
     boot
     gives_up
     within 5 on_node 'systemctl status slurmd-wait-ready-watch@slurmd | grep Status:.*munge-key-mismatch'
-    (($(passes_amid_mounts) <= 3))
+    (($(forks_amid_mounts) < 10))
     copy_key "$CTL" "$NODE"
     within 10 journal_has path-missing
-    (($(passes_amid_mounts) >= 10))
+    (($(forks_amid_mounts) >= 15))
 }
 
 @test "slow DNS delays a start but does not refuse it" {
