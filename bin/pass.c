@@ -101,10 +101,8 @@ static void check_run(const Check *check, Node *node, Progress *progress) {
 }
 
 static uint64_t situation(const Node *node) {
-    uint64_t hash = hash_text(node->config_fingerprint, node->host.nodename);
+    uint64_t hash = hash_words(hash_text(node->config_fingerprint, node->host.nodename), node->argv);
 
-    LIST_FOREACH(word, node->argv)
-        hash = hash_text(hash, *word);
     for (size_t i = 0; i < node->report->count; i++)
         if (node->report->results[i].cause)
             hash = HASH_VALUE(hash, node->report->results[i].cause);

@@ -49,6 +49,7 @@ typedef struct Report {
     char node[256];
     const char *daemon; /* a constant */
     uint64_t situation; /* changes when something does that a failed start may have depended on */
+    uint64_t command;   /* a hash of ExecStart= as the files have it; 0 unless that is the daemon */
     pid_t awaited;      /* a process whose end would change the verdict, or 0 */
     usec_t retry_at;    /* when a remembered answer expires, or 0 */
     Repair repair;

@@ -43,7 +43,7 @@ int verb_check(const Arguments *arguments) {
     if (arguments->watch)
         return changes_follow(&waiter, arguments);
     if (report_root_cause(waiter.report) || !report_find(waiter.report, "registration", STATE_OK))
-        waiter_heed_manager(&waiter);
+        waiter_heed_manager(&waiter, FOREVER);
 
     print_report(waiter.report, arguments->unit, arguments->format);
     return bad_settings ? EXIT_USAGE : waiter.failure ? EXIT_NOT_READY : 0;

@@ -51,6 +51,7 @@ static bool gate_wait(Waiter *waiter) {
         if (!holding)
             hold_begin(waiter, deadline);
         holding = true;
+        waiter->order.asks_manager = true;
         waiter_pause(waiter, MIN(due, deadline));
         if (!waiter_look(waiter, deadline))
             return !waiter->failure;

@@ -31,6 +31,7 @@ static usec_t budget_end(const Waiter *waiter, const Tracker *tracker) {
 
 static void slowness_explain(Waiter *waiter, pid_t pid) {
     waiter->order.daemon = pid;
+    waiter->order.asks_manager = true;
     if (waiter_look(waiter, now() + 2 * STEP_PATIENCE)) {
         bool explained = waiter->failure && waiter->failure->cause != CAUSE_NOT_REGISTERED;
 
@@ -119,7 +120,11 @@ int verb_ready(const Arguments *arguments) {
             announce_deadline(deadline + BUDGET_EXTRA);
         }
         waiter.order.daemon = tracker.pid;
-        if (waiter_look(&waiter, deadline) && is_worth_waiting(&waiter)) {
+        if (!waiter_look(&waiter, deadline))
+            continue;
+        if (waiter.failure && !is_worth_waiting(&waiter))
+            waiter_heed_manager(&waiter, deadline);
+        if (is_worth_waiting(&waiter)) {
             announce_status(0, "Starting: waiting for the node to register.");
             waiter_pause(&waiter, deadline);
         }

@@ -55,6 +55,7 @@ int verb_stopped(const Arguments *arguments) {
 
     waiter_init(&waiter, arguments->unit, PURPOSE_START, CALLER_STEP);
     manager_unit_state(arguments->unit, &state);
+    waiter.order.state = &state;
 
     bool gate_failed =
         !getenv("EXIT_CODE") &&

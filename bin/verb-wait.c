@@ -55,7 +55,7 @@ int verb_wait(const Arguments *arguments) {
     waiter.tick = talks && terminal_width(STDERR_FILENO) ? progress_show : NULL;
 
     if (waiter_look(&waiter, FOREVER) && waiter.failure)
-        waiter_heed_manager(&waiter);
+        waiter_heed_manager(&waiter, FOREVER);
 
     for (Cause told = CAUSE_NONE; waiter.failure && now() < deadline;) {
         if (talks && !waiter.tick && waiter.failure->cause != told)

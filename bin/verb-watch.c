@@ -161,6 +161,7 @@ static bool watch_round(Watch *watch) {
         return true;
     }
     watch->idle = 0;
+    watch->waiter.order.state = state;
     start_review(watch);
     if (active)
         return registration_follow(watch);

@@ -203,15 +203,20 @@ bool waiter_look(Waiter *waiter, usec_t deadline) {
     return true;
 }
 
-void waiter_heed_manager(Waiter *waiter) {
-    Strings variables = manager_environment();
+void waiter_heed_manager(Waiter *waiter, usec_t deadline) {
+    Strings variables = waiter->order.caller == CALLER_SHELL ? manager_environment() : (Strings){0};
+    uint64_t command = waiter->report->command;
+    UnitState state;
 
+    if (command && manager_unit_state(waiter->order.unit, &state) == 0 && state.command.count > 0 &&
+        command != hash_words(0, unit_state_command(&state)))
+        waiter->order.asks_manager = true;
     LIST_FOREACH(variable, variables)
         if (!text_after(*variable, "PATH=") && !text_after(*variable, "LANG") &&
             !text_after(*variable, "LC_"))
             waiter->order.asks_manager = true;
     if (waiter->order.asks_manager)
-        waiter_look(waiter, FOREVER);
+        waiter_look(waiter, deadline);
 }
 
 static usec_t next_look(const Waiter *waiter) {

@@ -32,9 +32,10 @@ void waiter_init(Waiter *waiter, const char *unit, Purpose purpose, Caller calle
  * Releases whatever was allocated since waiter_init(). */
 bool waiter_look(Waiter *waiter, usec_t deadline);
 
-/* For a shell: looks again, if the site has systemd give all services some variable. Few do, and asking takes
- * as long as all checks, so it is left out where a first look has found all well. */
-void waiter_heed_manager(Waiter *waiter);
+/* Looks again if systemd knows what the files do not tell: a variable that it gives all services, or a
+ * command that has been edited since it was loaded. Both are rare, and asking takes as long as all checks, so
+ * it is left out where a first look has found all well. */
+void waiter_heed_manager(Waiter *waiter, usec_t deadline);
 
 /* Sleeps until another look is worthwhile, or until `deadline`. */
 void waiter_pause(Waiter *waiter, usec_t deadline);

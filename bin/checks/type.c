@@ -53,8 +53,8 @@ void check_type(Node *node) {
     const char *daemon = daemon_name(service->daemon), *exec = place(service->exec_line);
     const Assignment *pid_file = unit_last(&node->unit, "Service", "PIDFile", NULL);
 
-    if (node->adopted)
-        node_skipped(node, "The unit runs a wrapper");
+    if (node->adopted || node->outdated)
+        node_skipped(node, node->adopted ? "The unit runs a wrapper" : "Needs a daemon-reload");
     else if (options->systemd && node->program.release < RELEASE_23_11)
         FOUND(node, UNIT_MISMATCH,
               arena_printf("%s gives --systemd, which Slurm %s does not have", exec, node->program.version),

@@ -42,6 +42,25 @@ static void launch_unknown(Node *node, const char *why, bool for_lack_of_root) {
         FOUND(node, UNVERIFIED, arena_printf("%s, so the daemon's options are unknown", why));
 }
 
+/* Until a daemon-reload, systemd runs the command that it has loaded, whatever the files say. */
+static void command_update(Node *node) {
+    Service *service = &node->service;
+    UnitState asked = {0};
+
+    if (node->order->asks_manager)
+        manager_unit_state(node->unit.name, &asked);
+
+    Strings loaded = unit_state_command(node->order->state ?: &asked);
+    node->report->command = hash_words(0, service->words);
+    node->outdated = loaded.count > 0 && hash_words(0, loaded) != node->report->command;
+    if (!node->outdated)
+        return;
+    service_set_words(service, loaded, true);
+    FOUND(node, UNIT_OUTDATED,
+          arena_printf("systemd has not loaded %s:%u as it is now, and still runs %s",
+                       service->exec_line->file, service->exec_line->line, strings_join(loaded, " ")));
+}
+
 void check_unit(Node *node) {
     const char *culprit = NULL;
 
@@ -55,6 +74,8 @@ void check_unit(Node *node) {
               .advisory = node->order->caller != CALLER_SHELL);
         return;
     }
+    if (r == 0 && node->service.direct && !strchr(node->service.prefix, '@'))
+        command_update(node);
     if (r < 0 || node->service.words.count == 0) {
         launch_unknown(node, arena_printf("The ExecStart= of %s cannot be read", node->order->unit),
                        r == -EACCES);
@@ -80,7 +101,7 @@ void check_unit(Node *node) {
     else if (r < 0 && !launch_from_daemon(node))
         launch_unknown(node, arena_printf("Cannot read %s: %s", culprit, file_strerror(r)),
                        r == -EACCES && geteuid() != 0);
-    else
+    else if (!node->outdated)
         node_passed(node, arena_printf("%s:%u runs %s", service->exec_line->file, service->exec_line->line,
                                        service->direct ? strings_join(node->argv, " ") : node->program_path));
 }

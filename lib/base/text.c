@@ -120,6 +120,12 @@ uint64_t hash_bytes(uint64_t hash, const void *data, size_t size) {
     return hash;
 }
 
+uint64_t hash_words(uint64_t hash, Strings words) {
+    LIST_FOREACH(word, words)
+        hash = hash_text(hash, *word);
+    return hash;
+}
+
 uint64_t hash_text(uint64_t hash, const char *text) {
     return hash_bytes(hash, text ?: "", strlen(text ?: "") + 1);
 }

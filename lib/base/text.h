@@ -2,7 +2,7 @@
 
 #include <strings.h>
 
-#include "base/macro.h"
+#include "base/arena.h"
 
 #define WHITESPACE " \t\n\r"
 #define DIGITS "0123456789"
@@ -51,4 +51,5 @@ long text_to_number(const char *text, long max);
  */
 uint64_t hash_bytes(uint64_t hash, const void *data, size_t size);
 uint64_t hash_text(uint64_t hash, const char *text);
+uint64_t hash_words(uint64_t hash, Strings words);
 #define HASH_VALUE(hash, value) hash_bytes(hash, &(value), sizeof(value))

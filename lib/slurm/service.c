@@ -19,6 +19,15 @@ static size_t variables_count(Strings words) {
     return count;
 }
 
+void service_set_words(Service *service, Strings words, bool understood) {
+    service->words = variables_count(words) > SERVICE_VARIABLES_MAX ? (Strings){0} : words;
+
+    Daemon daemon = understood && service->words.count ? daemon_from_path(words.items[0]) : DAEMON_NONE;
+    service->direct = daemon != DAEMON_NONE;
+    if (service->direct)
+        service->daemon = daemon;
+}
+
 Service service_from_unit(const Unit *unit) {
     Assignments commands = unit_list(unit, "Service", "ExecStart");
     Service service = {
@@ -45,15 +54,7 @@ Service service_from_unit(const Unit *unit) {
             *word = arena_strdup(expanded);
         understood = understood && expanded;
     }
-    if (variables_count(service.words) > SERVICE_VARIABLES_MAX) {
-        service.words = (Strings){0};
-        return service;
-    }
-
-    Daemon daemon = understood ? daemon_from_path(service.words.items[0]) : DAEMON_NONE;
-    service.direct = daemon != DAEMON_NONE;
-    if (service.direct)
-        service.daemon = daemon;
+    service_set_words(&service, service.words, understood);
     return service;
 }
 

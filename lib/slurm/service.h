@@ -20,6 +20,9 @@ typedef struct Service {
 
 Service service_from_unit(const Unit *unit);
 
+/* Gives it another command. One that is not `understood` counts as a wrapper. */
+void service_set_words(Service *service, Strings words, bool understood);
+
 /* Whether Type= and the unit's literal flags make systemd wait for the daemon's own notification. */
 bool service_notifies(const Service *service);
 

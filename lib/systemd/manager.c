@@ -7,6 +7,7 @@
 #include "base/step.h"
 #include "base/text.h"
 #include "base/worker.h"
+#include "build-config.h"
 
 #define SERVICE "org.freedesktop.systemd1"
 #define MANAGER SERVICE, "/org/freedesktop/systemd1", SERVICE ".Manager"
@@ -15,7 +16,8 @@ typedef struct Answer {
     int status;
     union {
         UnitState state;
-        char text[8 * KIB];
+        PackedList list;
+        char text[256];
     };
 } Answer;
 
@@ -46,6 +48,41 @@ static int ask(Question *question, const char *argument, Answer *answer) {
     int r = worker_run(call_run, &(Call){question, argument}, answer, sizeof(*answer), STEP_PATIENCE);
 
     return r < 0 ? r : MIN(answer->status, 0);
+}
+
+/* Returns whether all fitted. */
+static bool list_pack(char **items, PackedList *list) {
+    bool whole = true;
+
+    for (char *end = list->text; items && *items; items++) {
+        bool fits = strlen(*items) < (size_t)(list->text + sizeof(list->text) - end);
+
+        if (fits)
+            end = stpcpy(end, *items) + 1;
+        list->count += fits;
+        whole = whole && fits;
+    }
+    return whole;
+}
+
+static Strings list_unpack(const PackedList *list) {
+    Strings items = {0};
+
+    for (const char *item = list->text; items.count < list->count; item += strlen(item) + 1)
+        LIST_APPEND(items, arena_strdup(item));
+    return items;
+}
+
+static void command_read(sd_bus *bus, const char *path, PackedList *command) {
+    sd_bus_message *reply = NULL;
+    char **words = NULL;
+
+    if (sd_bus_get_property(bus, SERVICE, path, SERVICE ".Service", "ExecStart", NULL, &reply,
+                            "a(sasbttttuii)") < 0 ||
+        sd_bus_message_enter_container(reply, 'a', NULL) <= 0 ||
+        sd_bus_message_enter_container(reply, 'r', NULL) <= 0 || sd_bus_message_skip(reply, "s") < 0 ||
+        sd_bus_message_read_strv(reply, &words) < 0 || !list_pack(words, command))
+        command->count = 0;
 }
 
 static int property_read(sd_bus *bus, const char *path, const char *interface, const char *name,
@@ -88,6 +125,9 @@ static int question_state(sd_bus *bus, const char *unit, Answer *answer) {
     if (job)
         property_read(bus, job_path, "Job", "JobType", "s", &job_type, NULL);
 
+    if (r >= 0)
+        command_read(bus, path, &state->command);
+
     TEXT_COPY(state->active, active);
     TEXT_COPY(state->result, result);
     TEXT_COPY(state->id, id);
@@ -105,6 +145,15 @@ int manager_unit_state(const char *unit, UnitState *state) {
 
     *state = r < 0 ? (UnitState){0} : answer.state;
     return r;
+}
+
+Strings unit_state_command(const UnitState *state) {
+    Strings words = list_unpack(&state->command);
+
+    for (size_t i = 1; i < words.count && streq(words.items[0], COMMAND_PATH); i++)
+        if (streq(words.items[i], "--"))
+            return (Strings){words.items + i + 1, words.count - i - 1};
+    return words;
 }
 
 bool unit_state_is_live(const UnitState *state) {
@@ -151,23 +200,17 @@ int manager_try_restart(const char *unit) {
 }
 
 static int question_environment(sd_bus *bus, const char *unused, Answer *answer) {
-    char **entries = NULL, *end = answer->text;
+    char **entries = NULL;
     int r = sd_bus_get_property_strv(bus, MANAGER, "Environment", NULL, &entries);
 
-    for (; entries && *entries; entries++)
-        if (strlen(*entries) + 2 <= (size_t)(answer->text + sizeof(answer->text) - end))
-            end = stpcpy(end, *entries) + 1;
+    list_pack(entries, &answer->list);
     return r;
 }
 
 Strings manager_environment(void) {
-    Strings environment = {0};
     Answer answer;
 
-    if (ask(question_environment, NULL, &answer) == 0)
-        for (const char *entry = answer.text; *entry; entry += strlen(entry) + 1)
-            LIST_APPEND(environment, arena_strdup(entry));
-    return environment;
+    return ask(question_environment, NULL, &answer) == 0 ? list_unpack(&answer.list) : (Strings){0};
 }
 
 static int question_version(sd_bus *bus, const char *unused, Answer *answer) {

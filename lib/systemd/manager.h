@@ -8,6 +8,12 @@
 #include "base/arena.h"
 #include "base/clock.h"
 
+/* Strings without pointers, so that a worker can hand them over. */
+typedef struct PackedList {
+    size_t count;
+    char text[8 * KIB];
+} PackedList;
+
 typedef struct UnitState {
     char active[24]; /* ActiveState= */
     char result[24];
@@ -19,9 +25,13 @@ typedef struct UnitState {
     usec_t start_began;      /* of the latest start, or 0 */
     usec_t start_began_wall; /* the same on the wall clock */
     bool start_succeeded;
+    PackedList command; /* the ExecStart= that systemd has loaded; empty if it is too long */
 } UnitState;
 
 int manager_unit_state(const char *unit, UnitState *state);
+
+/* The words of that command, without our shim. */
+Strings unit_state_command(const UnitState *state);
 
 /* Neither inactive nor failed. */
 bool unit_state_is_live(const UnitState *state);

@@ -271,6 +271,30 @@ load common
     refute on_node 'systemctl show slurmd -P ExecStart | grep wait-ready'
 }
 
+# bats test_tags=every-suite
+@test "an edit that systemd has not loaded neither holds a start nor ends a wait" {
+    cluster
+    disable_unit "$NODE" slurmd
+    settings TimeoutSec=2
+    exec_start '/usr/sbin/slurmd --conf-server=ctl'
+    booted
+    exec_start '/usr/sbin/slurmd --conf-server=nowhere'
+    diagnosed warn unit-outdated
+    on_node systemctl start slurmd
+    serves
+    status_names unit-outdated
+    nothing_resident
+
+    follow_remedy unit-outdated
+    refute on_node systemctl restart slurmd
+    exec_start '/usr/sbin/slurmd --conf-server=ctl'
+    within 10 journal_has 'still runs /usr/sbin/slurmd --conf-server=nowhere'
+    diagnosed fail controller-unresolved
+    unit_is failed
+    follow_remedy unit-outdated
+    serves
+}
+
 @test "each slurmd, who started it, and which holds the port" {
     cluster_by_hand
     booted

@@ -11,7 +11,6 @@ SOAK=$BATS_TEST_DIRNAME/../soak/run
 }
 
 @test "the node recovers from random faults" {
-    not_sanitized it does not finish in time
     run "$SOAK" --seed 10 --runs 10 --suites "$SUITE" --logs "$BATS_TEST_TMPDIR"
     echo "$output"
     awk -v logs="$BATS_TEST_TMPDIR" '$2 != "pass" { print logs "/" $1 ".log" }' "$BATS_TEST_TMPDIR/results" |
