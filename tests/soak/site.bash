@@ -34,6 +34,7 @@ site_backup() {
 }
 
 # The lab's hosts share this machine's clock, so only the node's daemons see a step.
+# ASan's allocator must not read the clock, or it deadlocks with faketime's start-up.
 site_faketime() {
     local name
     echo +0 >"$NODE/clock"
@@ -43,6 +44,7 @@ site_faketime() {
             "Environment=LD_PRELOAD=/usr/lib/$HOSTTYPE-linux-gnu/faketime/libfaketimeMT.so.1" \
             'Environment=FAKETIME_TIMESTAMP_FILE=/clock FAKETIME_NO_CACHE=1 FAKETIME_DISABLE_SHM=1' \
             'Environment=DONT_FAKE_MONOTONIC=1 NO_FAKE_STAT=1' \
+            'Environment=ASAN_OPTIONS=allocator_release_to_os_interval_ms=-1' \
             >"$NODE/etc/systemd/system/$name.service.d/clock.conf"
     done
 }
