@@ -144,6 +144,7 @@ load common
 # bats test_tags=every-suite
 @test "drained and down, with the reason" {
     cluster
+    edit_slurm_conf /^ReturnToService=/d # or the registration that follows the resume may undo the DOWN
     configless
     boot
     serves

@@ -68,15 +68,13 @@ health_check() {
     script "$NODE" /usr/local/bin/health "$1"
 }
 
-# A node that serves with a slurmd, PID $old, which a stop will leave behind
+# A node that serves with a slurmd that a stop will leave behind
 outliving_slurmd() {
     cluster
     local_config
     override "$NODE" slurmd '[Service]' KillMode=none
     boot
     serves
-    # shellcheck disable=SC2034
-    old=$(unit MainPID)
 }
 
 # exec_start COMMAND [LINE...]: an override with another ExecStart=

@@ -10,7 +10,7 @@ setup_file() {
     cc -static -D_GNU_SOURCE -I"$lib" -o "$BATS_FILE_TMPDIR/dump" "$BATS_TEST_DIRNAME/differential/dump.c" \
         "$lib"/base/{arena,clock,file,path,step,text,watch,worker}.c \
         "$lib"/slurm/{conf-syntax,config,endpoints,gres,hostlist,nodes,options,release,service}.c \
-        "$lib"/systemd/{drop-ins,environment,syntax,unit}.c -lresolv -pthread
+        "$lib"/systemd/{drop-ins,environment,specifiers,syntax,unit}.c -lresolv -pthread
 }
 
 compare() {

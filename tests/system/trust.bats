@@ -192,8 +192,9 @@ Include extra.conf" \
 }
 
 @test "a leftover is signalled through a descriptor, not by its number" {
-    local old
     outliving_slurmd
+    local old
+    old=$(unit MainPID)
     lab on node systemctl stop slurmd
     lab on node "ASAN_OPTIONS=detect_leaks=0 INVOCATION_ID=1 strace -f -o /root/trace -e trace=kill,pidfd_open,pidfd_send_signal,openat \
         slurmd-wait-ready gate --unit=slurmd.service"

@@ -145,8 +145,9 @@ controller_count() { lab on ctl "grep -c '$1' /var/log/slurm/slurmctld.log" || t
 }
 
 @test "the leftover of a unit that has been disabled is left running" {
-    local old
     outliving_slurmd
+    local old
+    old=$(unit MainPID)
     settings Path=/run/go TimeoutSec=1
     refute on_node 'systemctl stop slurmd; systemctl start slurmd'
     on_node 'systemctl disable slurmd; touch /run/go'
@@ -205,8 +206,9 @@ controller_count() { lab on ctl "grep -c '$1' /var/log/slurm/slurmctld.log" || t
 }
 
 @test "a leftover lives while anything else holds, and is killed if it ignores SIGTERM" {
-    local old
     outliving_slurmd
+    local old
+    old=$(unit MainPID)
     settings Path=/run/go
     on_node 'systemctl stop slurmd; systemctl start --no-block slurmd'
     within 5 status_names path-missing
