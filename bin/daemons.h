@@ -42,7 +42,7 @@ Census census_take(const CensusQuery *query);
 const Running *census_own(const Census *census);
 
 /* The port that `process` listens on, or NULL. In a reconfigure it hands that to a new process of its unit,
- * which then takes its place in `*process`. */
+ * which then takes its place in `*process`. A zeroed one stands for any of root's. */
 const Listener *daemon_listener(Listeners listeners, const char *unit, Daemon daemon, Process *process);
 
 bool process_is_daemon(const Process *process, Daemon daemon);

@@ -58,15 +58,6 @@ const Process *node_daemon(Node *node) {
     return own ? &own->process : NULL;
 }
 
-const Listener *node_listener(Node *node, Listeners listeners) {
-    const Process *daemon = node_daemon(node);
-
-    if (!daemon)
-        return NULL;
-    node->daemon = *daemon;
-    return daemon_listener(listeners, node->unit.name, node->service.daemon, &node->daemon);
-}
-
 ConfigQuery node_config_query(const Node *node) {
     return (ConfigQuery){node->service.daemon, node->program.release, &node->options, node->host.nodename};
 }

@@ -117,9 +117,6 @@ const Census *node_census(Node *node);
 /* The daemon of the unit's current start, or NULL. */
 const Process *node_daemon(Node *node);
 
-/* The port that it listens on, or NULL. This follows a reconfigure, so ask for the daemon afterwards. */
-const Listener *node_listener(Node *node, Listeners listeners);
-
 ConfigQuery node_config_query(const Node *node);
 
 bool node_uses_tls(const Node *node);

@@ -31,9 +31,11 @@ static void hold_begin(Waiter *waiter, usec_t deadline) {
 static bool gate_wait(Waiter *waiter) {
     const char *unit = waiter->order.unit;
     usec_t deadline = waiter->began + waiter->order.settings.timeout;
+    usec_t first_deadline = MAX(deadline, now() + FIRST_LOOK);
 
     announce_deadline(now() + FIRST_LOOK + TIMEOUT_MARGIN);
-    if (!waiter_look(waiter, MAX(deadline, now() + FIRST_LOOK))) {
+    if (!waiter_look(waiter, first_deadline) ||
+        (waiter->failure && !waiter->order.asks_manager && !waiter_heed_manager(waiter, first_deadline))) {
         Result result =
             result_make("checks", STATE_WARN, CAUSE_UNVERIFIED, "The checks did not finish in time", NULL);
 
@@ -77,6 +79,8 @@ int verb_gate(const Arguments *arguments) {
     if (!cleared) {
         contact_forget(&memory->contact);
         memory->was_enabled = false;
+        waiter.order.asks_manager =
+            memory->phase == PHASE_CLEARED; /* to see the situation as the watcher does */
         if (memory->phase != PHASE_CLEARED) /* otherwise the watcher has just learnt how slow things are */
             memset(memory->patience, 0, sizeof(memory->patience));
         if (!gate_wait(&waiter)) {

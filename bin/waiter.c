@@ -203,20 +203,23 @@ bool waiter_look(Waiter *waiter, usec_t deadline) {
     return true;
 }
 
-void waiter_heed_manager(Waiter *waiter, usec_t deadline) {
+bool waiter_heed_manager(Waiter *waiter, usec_t deadline) {
     Strings variables = waiter->order.caller == CALLER_SHELL ? manager_environment() : (Strings){0};
     uint64_t command = waiter->report->command;
     UnitState state;
 
-    if (command && manager_unit_state(waiter->order.unit, &state) == 0 && state.command.count > 0 &&
-        command != hash_words(0, unit_state_command(&state)))
+    if (command && manager_unit_state(waiter->order.unit, &state) == 0 && unit_state_differs(&state, command))
         waiter->order.asks_manager = true;
     LIST_FOREACH(variable, variables)
         if (!text_after(*variable, "PATH=") && !text_after(*variable, "LANG") &&
             !text_after(*variable, "LC_"))
             waiter->order.asks_manager = true;
-    if (waiter->order.asks_manager)
-        waiter_look(waiter, deadline);
+    if (!waiter->order.asks_manager)
+        return true;
+    if (!waiter_look(waiter, deadline))
+        return false;
+    waiter->shared->reports[waiter->previous - waiter->shared->reports].count = 0; /* nobody was told of it */
+    return true;
 }
 
 static usec_t next_look(const Waiter *waiter) {

@@ -34,8 +34,8 @@ bool waiter_look(Waiter *waiter, usec_t deadline);
 
 /* Looks again if systemd knows what the files do not tell: a variable that it gives all services, or a
  * command that has been edited since it was loaded. Both are rare, and asking takes as long as all checks, so
- * it is left out where a first look has found all well. */
-void waiter_heed_manager(Waiter *waiter, usec_t deadline);
+ * it is left out where a first look has found all well. Returns false if `deadline` came first. */
+bool waiter_heed_manager(Waiter *waiter, usec_t deadline);
 
 /* Sleeps until another look is worthwhile, or until `deadline`. */
 void waiter_pause(Waiter *waiter, usec_t deadline);

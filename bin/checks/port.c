@@ -10,7 +10,8 @@ static bool is_held_by_slurmd(Node *node, Listeners listeners, const Listener *l
                                         : listener->uid == running->process.uid)
             return true;
     }
-    return node_listener(node, listeners) == listener;
+    /* A reconfigure may have made a new one since the census. */
+    return daemon_listener(listeners, node->unit.name, DAEMON_SLURMD, &(Process){0}) == listener;
 }
 
 static void holder_report(Node *node, const Address *address) {

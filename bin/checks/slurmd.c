@@ -27,9 +27,11 @@ void check_slurmd(Node *node) {
         return;
     }
 
+    node->daemon = *daemon;
+    daemon = &node->daemon;
+
     /* A credential goes only to a port that this very process has open. */
-    const Listener *listener = node_listener(node, listeners);
-    daemon = node_daemon(node);
+    const Listener *listener = daemon_listener(listeners, node->unit.name, DAEMON_SLURMD, &node->daemon);
     if (!listener) {
         /* It is in its fetch, most likely, and the checks below will say why. */
         node->starting = true;

@@ -45,16 +45,17 @@ static void launch_unknown(Node *node, const char *why, bool for_lack_of_root) {
 /* Until a daemon-reload, systemd runs the command that it has loaded, whatever the files say. */
 static void command_update(Node *node) {
     Service *service = &node->service;
-    UnitState asked = {0};
+    const Order *order = node->order;
+    uint64_t on_disk = node->report->command = hash_words(0, service->words);
+    UnitState state;
 
-    if (node->order->asks_manager)
-        manager_unit_state(node->unit.name, &asked);
-
-    Strings loaded = unit_state_command(node->order->state ?: &asked);
-    node->report->command = hash_words(0, service->words);
-    node->outdated = loaded.count > 0 && hash_words(0, loaded) != node->report->command;
+    /* The caller's state may be from before a reload. */
+    node->outdated = (order->asks_manager || (order->state && unit_state_differs(order->state, on_disk))) &&
+                     manager_unit_state(node->unit.name, &state) == 0 && unit_state_differs(&state, on_disk);
     if (!node->outdated)
         return;
+
+    Strings loaded = unit_state_command(&state);
     service_set_words(service, loaded, true);
     FOUND(node, UNIT_OUTDATED,
           arena_printf("systemd has not loaded %s:%u as it is now, and still runs %s",
@@ -74,7 +75,9 @@ void check_unit(Node *node) {
               .advisory = node->order->caller != CALLER_SHELL);
         return;
     }
-    if (r == 0 && node->service.direct && !strchr(node->service.prefix, '@'))
+    /* In the other forms, the first word need not be the same in systemd's answer. */
+    if (r == 0 && node->service.direct && *node->service.words.items[0] == '/' &&
+        !strchr(node->service.prefix, '@'))
         command_update(node);
     if (r < 0 || node->service.words.count == 0) {
         launch_unknown(node, arena_printf("The ExecStart= of %s cannot be read", node->order->unit),

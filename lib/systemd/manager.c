@@ -156,6 +156,10 @@ Strings unit_state_command(const UnitState *state) {
     return words;
 }
 
+bool unit_state_differs(const UnitState *state, uint64_t command) {
+    return state->command.count > 0 && hash_words(0, unit_state_command(state)) != command;
+}
+
 bool unit_state_is_live(const UnitState *state) {
     return *state->active && !streq(state->active, "inactive") && !streq(state->active, "failed");
 }

@@ -33,6 +33,9 @@ int manager_unit_state(const char *unit, UnitState *state);
 /* The words of that command, without our shim. */
 Strings unit_state_command(const UnitState *state);
 
+/* Whether those are known, and hash_words() makes something other than `command` of them. */
+bool unit_state_differs(const UnitState *state, uint64_t command);
+
 /* Neither inactive nor failed. */
 bool unit_state_is_live(const UnitState *state);
 

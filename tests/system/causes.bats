@@ -176,6 +176,7 @@ load common
     booted
     on_node systemctl start --no-block slurmd
     within 10 says 'ctl has no node node .*not-registered'
+    within 10 says 'holds port 6818'
     on_node pkill -STOP -x slurmd
     says 'listens on port 6818 but does not answer'
 }
@@ -279,7 +280,7 @@ load common
     settings TimeoutSec=2
     exec_start '/usr/sbin/slurmd --conf-server=ctl'
     booted
-    exec_start '/usr/sbin/slurmd --conf-server=nowhere'
+    exec_start '/usr/sbin/slurmd --conf-server=ctl:1'
     diagnosed warn unit-outdated
     on_node systemctl start slurmd
     serves
@@ -289,8 +290,8 @@ load common
     follow_remedy unit-outdated
     refute on_node systemctl restart slurmd
     exec_start '/usr/sbin/slurmd --conf-server=ctl'
-    within 10 journal_has 'still runs /usr/sbin/slurmd --conf-server=nowhere'
-    diagnosed fail controller-unresolved
+    within 10 journal_has 'still runs /usr/sbin/slurmd --conf-server=ctl:1'
+    diagnosed fail controller-unreachable
     unit_is failed
     follow_remedy unit-outdated
     serves
@@ -299,7 +300,7 @@ load common
 @test "each slurmd, who started it, and which holds the port" {
     cluster_by_hand
     booted
-    on_node 'slurmd >/dev/null 2>&1; systemd-run --unit=debug slurmd -D --conf-server=nowhere'
+    on_node 'slurmd >/dev/null 2>&1; systemd-run --unit=debug -p Type=exec slurmd -D --conf-server=nowhere'
     within 5 node_is_idle
     says 'was started by hand.* and holds port 6818 .*duplicate-slurmd'
     says 'was started by debug.service and has no port open'

@@ -81,7 +81,8 @@ in_terminal() { on_node "TERM=xterm script -qec '$*' /dev/null"; }
     ((status == 1))
     [[ $output == *$'\r'"Waiting   1 s  [path-missing] /run/go does not exist"* && $output == *"Not ready after 2 s"* ]]
 
-    run on_node '(sleep 1; touch /run/go) & slurmd-wait-ready 2>&1'
+    run on_node '(until test -s /root/said; do sleep 0.1; done; touch /run/go) &
+        slurmd-wait-ready >/root/said 2>&1 && cat /root/said'
     ((status == 0))
     [[ ${#lines[@]} == 2 && ${lines[0]} == Waiting:*path-missing* && ${lines[1]} == "slurmd can start." ]]
 }

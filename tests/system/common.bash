@@ -75,6 +75,7 @@ outliving_slurmd() {
     override "$NODE" slurmd '[Service]' KillMode=none
     boot
     serves
+    within 10 on_node '! pgrep -x slurmstepd' # a live step would open the site's gates
 }
 
 # exec_start COMMAND [LINE...]: an override with another ExecStart=

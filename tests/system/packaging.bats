@@ -87,7 +87,7 @@ lost_slurmd_is_replaced() {
     [[ $(unit PIDFile) == /run/slurmd.pid ]] || fail "the running slurmd lost its PIDFile="
     lab on ctl scontrol reconfigure
     sleep 2
-    [[ $(slurmd_pids) =~ ^[0-9]+$ ]] || fail "after the reconfigure, slurmd PIDs: $(slurmd_pids | xargs)"
+    within 10 on_node 'pgrep -cx slurmd | grep -x 1' || fail "after the reconfigure, slurmd PIDs: $(slurmd_pids | xargs)"
     restarts
     job_finishes
     stays_tracked

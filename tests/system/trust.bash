@@ -85,21 +85,21 @@ expect_harmless() {
     lacks '[\x01-\x09\x0b-\x1f\x7f]|\xc2[\x80-\x9f]|^MAINPID=' "$said"
 }
 
-# expect_unprivileged PID
-expect_unprivileged() {
+peer_status_save() {
+    # shellcheck disable=SC2016
+    lab on node 'cat /proc/$(ss -Htnp dport = 7000 | grep -oPm1 "pid=\K\d+")/status >/root/peer && grep NoNewPrivs:.1 /root/peer'
+}
+
+# The process on the node that has sent the impostor a request. It gives up after 2 s, and another follows.
+expect_unprivileged_peer() {
     local status
-    status=$(lab on node cat "/proc/$1/status")
+    within 10 test -s "$CTL/srv/request-001" || fail "the impostor was not asked" || return
+    within 15 peer_status_save || fail "no worker has given up its privileges" || return
+    status=$(<"$NODE/root/peer")
     contains '^Uid:(\s65534){4}$' "$status"
     contains '^Gid:(\s65534){4}$' "$status"
     contains '^Groups:\s*$' "$status"
     contains '^CapPrm:\s0+$' "$status"
-    contains '^NoNewPrivs:\s1$' "$status"
-}
-
-# The process on the node that is connected to the impostor, once that has its request.
-impostor_peer() {
-    within 10 test -s "$CTL/srv/request-001" || fail "the impostor was not asked" || return
-    lab on node 'ss -Htnp dport = 7000' | grep -oP 'pid=\K\d+'
 }
 
 # program NAME: standard input becomes /usr/local/bin/NAME on the node

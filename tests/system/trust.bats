@@ -57,9 +57,7 @@ load trust
     cluster
     boot_with_impostor
     lab on node systemctl start --no-block slurmd
-    local worker
-    worker=$(impostor_peer)
-    expect_unprivileged "$worker"
+    expect_unprivileged_peer
 }
 
 @test "absurd sizes and counts are refused in little memory" {
@@ -324,9 +322,7 @@ SCRIPT
     impostor node 7001
     settings 'URL=http://admin:hunter2@ctl:7000/ready?token=hunter3' TimeoutSec=1
     lab on node systemctl start --no-block slurmd
-    local worker
-    worker=$(impostor_peer)
-    expect_unprivileged "$worker"
+    expect_unprivileged_peer
     contains '^GET /ready\?token=hunter3 ' "$(<"$CTL/srv/request-001")"
 
     printf 'HTTP/1.0 302 Found\r\nLocation: http://node:7001/\r\n\r\n' >"$CTL/srv/reply"

@@ -10,7 +10,10 @@ invocation_stays() {
     [[ $(unit InvocationID) == "$before" ]] || fail "the unit was started again"
 }
 
-controller_count() { lab on ctl "grep -c '$1' /var/log/slurm/slurmctld.log" || true; }
+offer_times() { sed -n 's/^\[\([^]]*\)\].*decode failed.*/\1/p' "$CTL/var/log/slurm/slurmctld.log" | date -f - +%s; }
+offers_reach() { (($(offer_times | wc -l) >= $1)); }
+
+is_traced() { on_node "grep -q '^TracerPid:.[1-9]' /proc/$1/status"; }
 
 # bats test_tags=every-suite
 @test "the watcher starts munged when its key arrives, then slurmd, and ends" {
@@ -101,8 +104,9 @@ controller_count() { lab on ctl "grep -c '$1' /var/log/slurm/slurmctld.log" || t
     serves
     on_node systemctl kill -s KILL slurmd
     sleep 2
-    unit_is failed
-    nothing_resident
+    within 5 unit_is failed
+    within 5 nothing_resident
+    no_slurmd
 }
 
 @test "a unit that requires munge heals after munge has failed" {
@@ -214,7 +218,10 @@ controller_count() { lab on ctl "grep -c '$1' /var/log/slurm/slurmctld.log" || t
     within 5 status_names path-missing
     sleep 1
     [[ $(slurmd_pids) == "$old" ]]
-    on_node "strace -f -p $old -e inject=all:delay_enter=60s -o /dev/null >/dev/null 2>&1 & sleep 0.5; touch /run/go"
+    on_node "setsid -f strace -f -p $old -e inject=all:delay_enter=60s -o /dev/null >/dev/null 2>&1"
+    within 10 is_traced "$old"
+    sleep 0.5 # for its other threads
+    on_node touch /run/go
     within 10 journal_has 'Sent SIGKILL'
     on_node pkill -KILL -x strace || true
     serves 10
@@ -229,16 +236,20 @@ controller_count() { lab on ctl "grep -c '$1' /var/log/slurm/slurmctld.log" || t
     new_key "$NODE"
     boot
     held munge-key-mismatch
-    local before
-    before=$(controller_count 'decode failed')
-    sleep 17
-    ((before > 0 && $(controller_count 'decode failed') - before == 1))
+    sleep 15
+    within 15 offers_reach 4 # the first is made twice, to tell a wrong key from a wrong clock
+    (($(offer_times | sed -n 3p) - $(offer_times | sed -n 1p) >= 9))
+    (($(offer_times | sed -n 4p) - $(offer_times | sed -n 3p) >= 9))
 }
 
 @test "mounts wake the watcher, except while the controller is the cause" {
     forks_amid_mounts() {
-        on_node "strace -e trace=clone,clone3 -o /root/trace -p $(UNIT=slurmd-wait-ready-watch@slurmd unit MainPID) &
-            for i in {1..20}; do sleep 0.1; mount -t tmpfs none /mnt; done; kill \$!; wait"
+        local pid tracer
+        pid=$(UNIT=slurmd-wait-ready-watch@slurmd unit MainPID)
+        tracer=$(on_node "strace -e trace=clone,clone3 -o /root/trace -p $pid >/dev/null 2>&1 & echo \$!")
+        within 10 is_traced "$pid"
+        on_node "for i in {1..20}; do mount -t tmpfs none /mnt; sleep 0.2; done
+            kill $tracer; tail -s 0.1 --pid=$tracer -f /dev/null"
         grep -c clone "$NODE/root/trace" || true
     }
     cluster
