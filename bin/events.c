@@ -8,6 +8,7 @@
 #include <sys/timerfd.h>
 
 #include "base/process.h"
+#include "base/text.h"
 
 void events_init(Events *events) {
     for (EventSource source = 0; source < EVENT_SOURCES; source++)
@@ -37,6 +38,7 @@ void events_open(Events *events, const WatchList *watches) {
     events->fds[EVENT_FILES] = inotify_init1(IN_CLOEXEC | IN_NONBLOCK);
     events->fds[EVENT_MOUNTS] = open("/proc/self/mounts", O_RDONLY | O_CLOEXEC);
     events->fds[EVENT_HOSTNAME] = open("/proc/sys/kernel/hostname", O_RDONLY | O_CLOEXEC);
+    uname(&events->host);
     events->fds[EVENT_NETWORK] = network_open();
     events->fds[EVENT_CLOCK] = timerfd_create(CLOCK_REALTIME, TFD_CLOEXEC | TFD_NONBLOCK);
     clock_arm(events->fds[EVENT_CLOCK]);
@@ -62,6 +64,12 @@ static bool event_take(Events *events, EventSource source) {
         if (was_set)
             clock_arm(*fd);
         return was_set;
+    }
+    if (source == EVENT_HOSTNAME) { /* the kernel also tells of a change in any container */
+        struct utsname before = events->host;
+
+        uname(&events->host);
+        return !streq(before.nodename, events->host.nodename);
     }
     if (source == EVENT_PROCESS)
         fd_close(fd);

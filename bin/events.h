@@ -4,6 +4,7 @@
  */
 
 #include <sys/types.h>
+#include <sys/utsname.h>
 
 #include "base/clock.h"
 #include "base/watch.h"
@@ -21,6 +22,7 @@ typedef enum EventSource {
 typedef struct Events {
     int fds[EVENT_SOURCES];
     const WatchList *watches;
+    struct utsname host;
     bool ignores_mounts;
 } Events;
 

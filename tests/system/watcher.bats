@@ -242,13 +242,13 @@ is_traced() { on_node "grep -q '^TracerPid:.[1-9]' /proc/$1/status"; }
     (($(offer_times | sed -n 4p) - $(offer_times | sed -n 3p) >= 9))
 }
 
-@test "mounts wake the watcher, except while the controller is the cause" {
+@test "mounts wake the watcher unless the controller is the cause, and a container's host name does not" {
     forks_amid_mounts() {
         local pid tracer
         pid=$(UNIT=slurmd-wait-ready-watch@slurmd unit MainPID)
         tracer=$(on_node "strace -e trace=clone,clone3 -o /root/trace -p $pid >/dev/null 2>&1 & echo \$!")
         within 10 is_traced "$pid"
-        on_node "for i in {1..20}; do mount -t tmpfs none /mnt; sleep 0.2; done
+        on_node "for i in {1..20}; do mount -t tmpfs none /mnt; unshare --uts hostname guest; sleep 0.2; done
             kill $tracer; tail -s 0.1 --pid=$tracer -f /dev/null"
         grep -c clone "$NODE/root/trace" || true
     }
