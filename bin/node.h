@@ -32,8 +32,8 @@ typedef struct Order {
     Settings settings;
     pid_t daemon;                /* the one that runs, if the caller knows it */
     const Treatment *treatments; /* for each cause, in preference to the settings; or NULL */
-    bool asks_manager;           /* for the command that it has loaded; a shell also for its variables */
-    const UnitState *state;      /* if the caller has just asked for that; or NULL */
+    bool asks_manager;           /* a shell takes in the variables that systemd gives all services */
+    const UnitState *state;      /* as the caller last saw it; NULL to go by the files alone */
     bool read_only;              /* not even a cache is written */
     bool on_controller;          /* the controller is what the caller waits for */
     usec_t pause;                /* between tries of a controller that is not there */

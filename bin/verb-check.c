@@ -36,6 +36,8 @@ int verb_check(const Arguments *arguments) {
     waiter.order.treatments = arguments->treatments;
     waiter.order.read_only = true;
     waiter.order.asks_manager = arguments->watch;
+    if (arguments->watch)
+        waiter_ask_state(&waiter);
 
     /* The rest of the diagnosis is still wanted, and is what the gate would go by. */
     bool bad_settings = settings_complain(waiter.order.settings.errors);

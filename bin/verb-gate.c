@@ -35,7 +35,7 @@ static bool gate_wait(Waiter *waiter) {
 
     announce_deadline(now() + FIRST_LOOK + TIMEOUT_MARGIN);
     if (!waiter_look(waiter, first_deadline) ||
-        (waiter->failure && !waiter->order.asks_manager && !waiter_heed_manager(waiter, first_deadline))) {
+        (waiter->failure && !waiter->order.state && !waiter_heed_manager(waiter, first_deadline))) {
         Result result =
             result_make("checks", STATE_WARN, CAUSE_UNVERIFIED, "The checks did not finish in time", NULL);
 
@@ -53,7 +53,6 @@ static bool gate_wait(Waiter *waiter) {
         if (!holding)
             hold_begin(waiter, deadline);
         holding = true;
-        waiter->order.asks_manager = true;
         waiter_pause(waiter, MIN(due, deadline));
         if (!waiter_look(waiter, deadline))
             return !waiter->failure;
@@ -79,9 +78,11 @@ int verb_gate(const Arguments *arguments) {
     if (!cleared) {
         contact_forget(&memory->contact);
         memory->was_enabled = false;
-        waiter.order.asks_manager =
-            memory->phase == PHASE_CLEARED; /* to see the situation as the watcher does */
-        if (memory->phase != PHASE_CLEARED) /* otherwise the watcher has just learnt how slow things are */
+        /* After the watcher, see the situation as it does, and keep what it has learnt of how slow things
+         * are. */
+        if (memory->phase == PHASE_CLEARED)
+            waiter_ask_state(&waiter);
+        else
             memset(memory->patience, 0, sizeof(memory->patience));
         if (!gate_wait(&waiter)) {
             announce_result(arguments->unit, LOG_ERR, "Failing this start; it is made again when this clears",

@@ -31,7 +31,7 @@ static usec_t budget_end(const Waiter *waiter, const Tracker *tracker) {
 
 static void slowness_explain(Waiter *waiter, pid_t pid) {
     waiter->order.daemon = pid;
-    waiter->order.asks_manager = true;
+    waiter_ask_state(waiter);
     if (waiter_look(waiter, now() + 2 * STEP_PATIENCE)) {
         bool explained = waiter->failure && waiter->failure->cause != CAUSE_NOT_REGISTERED;
 

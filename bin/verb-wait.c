@@ -61,7 +61,6 @@ int verb_wait(const Arguments *arguments) {
         if (talks && !waiter.tick && waiter.failure->cause != told)
             fprintf(stderr, "Waiting: %s\n", result_line(waiter.failure, 0));
         told = waiter.failure->cause;
-        waiter.order.asks_manager = true;
         waiter_pause(&waiter, deadline);
         waiter_look(&waiter, deadline);
     }

@@ -203,18 +203,21 @@ bool waiter_look(Waiter *waiter, usec_t deadline) {
     return true;
 }
 
+void waiter_ask_state(Waiter *waiter) {
+    manager_unit_state(waiter->order.unit, &waiter->state);
+    waiter->order.state = &waiter->state;
+}
+
 bool waiter_heed_manager(Waiter *waiter, usec_t deadline) {
     Strings variables = waiter->order.caller == CALLER_SHELL ? manager_environment() : (Strings){0};
     uint64_t command = waiter->report->command;
-    UnitState state;
 
-    if (command && manager_unit_state(waiter->order.unit, &state) == 0 && unit_state_differs(&state, command))
-        waiter->order.asks_manager = true;
+    waiter_ask_state(waiter);
     LIST_FOREACH(variable, variables)
         if (!text_after(*variable, "PATH=") && !text_after(*variable, "LANG") &&
             !text_after(*variable, "LC_"))
             waiter->order.asks_manager = true;
-    if (!waiter->order.asks_manager)
+    if (!waiter->order.asks_manager && !(command && unit_state_differs(&waiter->state, command)))
         return true;
     if (!waiter_look(waiter, deadline))
         return false;

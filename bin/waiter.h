@@ -18,6 +18,7 @@ typedef struct Waiter {
     usec_t began;
 
     Shared *shared;
+    UnitState state;
     HungSteps hung;
     Events events;
     ArenaMark mark;
@@ -32,9 +33,13 @@ void waiter_init(Waiter *waiter, const char *unit, Purpose purpose, Caller calle
  * Releases whatever was allocated since waiter_init(). */
 bool waiter_look(Waiter *waiter, usec_t deadline);
 
-/* Looks again if systemd knows what the files do not tell: a variable that it gives all services, or a
- * command that has been edited since it was loaded. Both are rare, and asking takes as long as all checks, so
- * it is left out where a first look has found all well. Returns false if `deadline` came first. */
+/* From now on, passes go by the command that systemd has loaded. */
+void waiter_ask_state(Waiter *waiter);
+
+/* Does the same, and looks again if systemd knows what the files do not tell: a variable that it gives all
+ * services, or a command that has been edited since it was loaded. Both are rare, and asking takes as long as
+ * all checks, so it is left out where a first look has found all well. Returns false if `deadline` came
+ * first. */
 bool waiter_heed_manager(Waiter *waiter, usec_t deadline);
 
 /* Sleeps until another look is worthwhile, or until `deadline`. */

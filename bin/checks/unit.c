@@ -50,7 +50,7 @@ static void command_update(Node *node) {
     UnitState state;
 
     /* The caller's state may be from before a reload. */
-    node->outdated = (order->asks_manager || (order->state && unit_state_differs(order->state, on_disk))) &&
+    node->outdated = order->state && unit_state_differs(order->state, on_disk) &&
                      manager_unit_state(node->unit.name, &state) == 0 && unit_state_differs(&state, on_disk);
     if (!node->outdated)
         return;
