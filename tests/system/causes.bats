@@ -289,10 +289,14 @@ load common
 
     follow_remedy unit-outdated
     refute on_node systemctl restart slurmd
+    local invocation
+    invocation=$(unit InvocationID)
+    sleep 1 # until the watcher keeps knocking
     exec_start '/usr/sbin/slurmd --conf-server=ctl'
-    within 10 journal_has 'still runs /usr/sbin/slurmd --conf-server=ctl:1'
+    sleep 2
+    says 'still runs /usr/sbin/slurmd --conf-server=ctl:1 .*unit-outdated'
     diagnosed fail controller-unreachable
-    unit_is failed
+    [[ $(unit InvocationID) == "$invocation" ]]
     follow_remedy unit-outdated
     serves
 }
