@@ -51,7 +51,7 @@ site_faketime() {
 
 # Leaves the controllers running and the node off.
 site_build() {
-    cluster
+    cluster || return
     slurm_conf JobRequeue=0 SchedulerParameters=batch_sched_delay=0
     slurm_conf SlurmctldTimeout=20 # slurmd sleeps for half of it when only a standby answers
     settings TimeoutSec=2
