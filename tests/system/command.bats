@@ -12,9 +12,9 @@ in_terminal() { on_node "TERM=xterm script -qec '$*' /dev/null"; }
     disable_unit "$NODE" slurmd
     booted
     verified
-    on_node strace -E ASAN_OPTIONS=detect_leaks=0 -f -e trace=%file -o /root/calls slurmd-wait-ready check
-    grep -q /etc/default/slurmd "$NODE/root/calls"
-    refute grep -E 'O_WRONLY|O_RDWR|O_CREAT|^[0-9 ]*(mkdir|rename|unlink|f?chmod|f?chown)' "$NODE/root/calls"
+    traced %file slurmd-wait-ready check
+    [[ $(trace) == */etc/default/slurmd* ]]
+    refute grep -E 'O_WRONLY|O_RDWR|O_CREAT|^[0-9]+ (mkdir|rename|unlink|f?chmod|f?chown)' <(trace)
     refute lab on ctl 'grep -i "error.*\(auth\|munge\|unpack\|receive\|RPC\)" /var/log/slurm/slurmctld.log'
 }
 

@@ -60,6 +60,15 @@ journal_has() { on_node journalctl -b -u "${UNIT:-slurmd}" | grep -Eq -- "$1"; }
 refute() { if "$@"; then fail "unexpectedly true: $*"; fi; }
 gives_up() { within 25 unit_is failed || fail "the start did not end: $(state)"; }
 
+# traced CALLS ARGUMENT...: run `env ARGUMENT...` on the node, and keep those system calls for trace()
+traced() {
+    on_node "rm -f /root/trace.*
+        ASAN_OPTIONS=detect_leaks=0 timeout 20 strace -ff -o /root/trace -e signal=none -e trace=$1 env ${*:2}"
+}
+
+# "PID CALL" lines, one process after another. In a common file, one's calls would cut another's in two.
+trace() { (cd "$NODE/root" && grep -H '' trace.*) | sed -E 's/^trace\.([0-9]+):/\1 /'; }
+
 # script ROOT PATH LINE...
 script() { printf '%s\n' '#!/bin/sh' "${@:3}" | install -D /dev/stdin "$1$2"; }
 

@@ -3,6 +3,12 @@
 
 load common
 
+# The controller has been asking for it in vain. After its last ARP probe it would refuse the address for a second.
+add_address() {
+    ip -n "$LAB_ID-node" address add "$1/24" dev eth0
+    ip -n "$LAB_ID-ctl" neighbour flush all
+}
+
 # bats test_tags=every-suite
 @test "the node is found by NodeHostname, by a host list, and by an alias" {
     cluster
@@ -22,7 +28,7 @@ load common
     ip -n "$LAB_ID-node" address flush eth0
     boot
     held interface-down
-    ip -n "$LAB_ID-node" address add 192.0.2.2/24 dev eth0
+    add_address 192.0.2.2
     serves
 }
 
@@ -33,7 +39,7 @@ load common
     sed -i 's/.* node$/192.0.2.22 node/' "$NODE/etc/hosts" "$CTL/etc/hosts"
     boot
     held interface-down
-    ip -n "$LAB_ID-node" address add 192.0.2.22/24 dev eth0
+    add_address 192.0.2.22
     serves
     verified
 }

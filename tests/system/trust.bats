@@ -94,10 +94,10 @@ Include extra.conf" \
     check # once, so that it has all that it would remember
 
     local output
-    output=$(lab on node 'cd /etc/slurm; strace -f -o /root/trace -e trace=%file slurmd-wait-ready check') || true
+    output=$(traced %file --chdir=/etc/slurm slurmd-wait-ready check) || true
     contains 'extra.conf:1: cannot include private.conf' "$output"
-    contains '/etc/default/slurmd' "$(<"$NODE/root/trace")"
-    lacks 'private|planted|extra\.conf|O_CREAT|O_WRONLY' "$(<"$NODE/root/trace")"
+    contains '/etc/default/slurmd' "$(trace)"
+    lacks 'private|planted|extra\.conf|O_CREAT|O_WRONLY' "$(trace)"
 }
 
 ## Text
@@ -194,12 +194,11 @@ Include extra.conf" \
     local old
     old=$(unit MainPID)
     lab on node systemctl stop slurmd
-    lab on node "ASAN_OPTIONS=detect_leaks=0 INVOCATION_ID=1 strace -f -o /root/trace -e trace=kill,pidfd_open,pidfd_send_signal,openat \
-        slurmd-wait-ready gate --unit=slurmd.service"
+    traced kill,pidfd_open,pidfd_send_signal,openat INVOCATION_ID=1 slurmd-wait-ready gate --unit=slurmd.service
     within 5 no_slurmd || fail "the leftover was not ended"
-    lacks "kill\($old," "$(<"$NODE/root/trace")"
+    lacks "kill\($old," "$(trace)"
     contains "pidfd_open\($old,.*/proc/$old/stat.*pidfd_send_signal" \
-        "$(grep -B3 -m1 pidfd_send_signal "$NODE/root/trace" | tr '\n' ' ')"
+        "$(trace | grep -B3 -m1 pidfd_send_signal | tr '\n' ' ')"
 }
 
 ## Option files and slurm.conf
@@ -226,10 +225,11 @@ FILE
     boot_idle
     local make file=/etc/default/slurmd output
     for make in mkfifo 'ln -s /dev/zero' 'truncate -s 20G'; do
-        output=$(lab on node "rm $file; $make $file; ulimit -v 60000
-            timeout 20 strace -f -o /root/trace -e trace=open,openat slurmd-wait-ready check") || true
+        lab on node "rm $file; $make $file"
+        output=$(traced open,openat prlimit --as=60000000 slurmd-wait-ready check) || true
         contains "Cannot read $file" "$output"
-        lacks "$file" "$(<"$NODE/root/trace")"
+        contains /slurmd.service "$(trace)"
+        lacks "$file" "$(trace)"
     done
 }
 
@@ -241,15 +241,15 @@ FILE
     printf '%s\n' LD_PRELOAD=/srv/planted.so LD_AUDIT=/srv/planted.so BASH_ENV=/srv/planted \
         LOCPATH=/srv/planted PATH=/srv/planted LD_LIBRARY_PATH=/srv/libraries >"$NODE/etc/default/slurmd"
     boot_idle
-    lab on node 'rm -rf /run/slurmd-wait-ready
-        strace -f -o /root/trace -e trace=%file,setresuid slurmd-wait-ready check' || true
+    lab on node rm -rf /run/slurmd-wait-ready
+    traced %file,setresuid slurmd-wait-ready check || true
     test -s "$NODE/srv/environment"
     lacks 'planted|libraries' "$(<"$NODE/srv/environment")"
-    lacks planted "$(<"$NODE/root/trace")"
+    lacks planted "$(trace)"
 
     # slurmd may need its library path to tell its version, and is then asked as nobody.
-    contains /srv/libraries "$(<"$NODE/root/trace")"
-    lacks . "$(awk '/setresuid\(65534/ { dropped[$1] } /\/srv\/libraries/ && !($1 in dropped)' "$NODE/root/trace")"
+    contains /srv/libraries "$(trace)"
+    lacks . "$(trace | awk '/setresuid\(65534/ { dropped[$1] } /\/srv\/libraries/ && !($1 in dropped)')"
 }
 
 @test "slurm.conf cannot include without end, and its host lists are not expanded" {

@@ -73,7 +73,7 @@ is_traced() { on_node "grep -q '^TracerPid:.[1-9]' /proc/$1/status"; }
     local_config
     mkdir "$NODE/srv/spool"
     echo SlurmdSpoolDir=/srv/spool/d >>"$NODE/etc/slurm/slurm.conf"
-    
+
     # What another generator adds can come after our drop-in.
     # shellcheck disable=SC2016
     script "$NODE" /etc/systemd/system-generators/late 'mkdir -p "$1/slurmd.service.d"' \
