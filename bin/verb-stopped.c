@@ -44,8 +44,8 @@ static void death_explain(Waiter *waiter, const char *result) {
 
 int verb_stopped(const Arguments *arguments) {
     const char *result = getenv("SERVICE_RESULT");
-    UnitState state;
     Waiter waiter;
+    const UnitState *state = &waiter.state;
 
     waiter_exit_on_signal(0);
     if (streq(result, "success") || streq(result, "exec-condition")) {
@@ -54,19 +54,18 @@ int verb_stopped(const Arguments *arguments) {
     }
 
     waiter_init(&waiter, arguments->unit, PURPOSE_START, CALLER_STEP);
-    manager_unit_state(arguments->unit, &state);
-    waiter.order.state = &state;
+    waiter_ask_state(&waiter);
 
     bool gate_failed =
         !getenv("EXIT_CODE") &&
         (geteuid() != 0 || (memory_is_of_this_start(waiter.memory) && waiter.memory->phase == PHASE_HELD));
-    if (state.stop_queued || state.start_succeeded || waiter.order.settings.mode == MODE_OFF)
+    if (state->stop_queued || state->start_succeeded || waiter.order.settings.mode == MODE_OFF)
         announce_status(0, "");
     else if (!gate_failed)
         death_explain(&waiter, result);
 
     /* Asked last: the unit fails once we are done, which starts the watcher even if a stop is waiting. */
-    if (state.stop_queued || (manager_unit_state(arguments->unit, &state) == 0 && state.stop_queued))
+    if (state->stop_queued || (waiter_ask_state(&waiter) == 0 && state->stop_queued))
         memory_save(arguments->unit, waiter.memory, PHASE_STOPPED);
     return 0;
 }

@@ -18,7 +18,6 @@
 
 typedef struct Watch {
     Waiter waiter;
-    UnitState state;
     usec_t start_seen; /* the unit's start that the rest is about */
     bool was_active;
     bool was_enabled;
@@ -30,17 +29,18 @@ typedef struct Watch {
 } Watch;
 
 static bool memory_is_current(const Watch *watch) {
-    return watch->waiter.memory->phase_began >= watch->state.start_began;
+    return watch->waiter.memory->phase_began >= watch->waiter.state.start_began;
 }
 
 /* Takes in how the unit's latest start went. */
 static void start_review(Watch *watch) {
+    const UnitState *state = &watch->waiter.state;
     Memory *memory = watch->waiter.memory;
     usec_t repaired = memory->repaired_key;
 
-    if (watch->start_seen == watch->state.start_began)
+    if (watch->start_seen == state->start_began)
         return;
-    watch->start_seen = watch->state.start_began;
+    watch->start_seen = state->start_began;
     memory_load(watch->waiter.order.unit, memory);
     memory->repaired_key = memory->repaired_key ?: repaired;
     if (!memory_is_current(watch)) {
@@ -51,7 +51,7 @@ static void start_review(Watch *watch) {
     watch->was_enabled = watch->was_enabled || (memory->phase != PHASE_NONE && memory->was_enabled);
 
     /* A daemon that exits has a reason that is still there. A signal or a timeout deserves one quick try. */
-    bool exited = streq(watch->state.result, "exit-code") || streq(watch->state.result, "protocol");
+    bool exited = streq(state->result, "exit-code") || streq(state->result, "protocol");
     watch->fault_seen =
         memory->phase == PHASE_HELD ||
         (!watch->requested && (!exited || memory->phase == PHASE_NONE || memory->phase == PHASE_FAULTED));
@@ -150,8 +150,8 @@ static bool start_await(Watch *watch) {
 }
 
 static bool watch_round(Watch *watch) {
-    const UnitState *state = &watch->state;
-    int r = manager_unit_state(watch->waiter.order.unit, &watch->state);
+    const UnitState *state = &watch->waiter.state;
+    int r = waiter_ask_state(&watch->waiter);
     bool active = streq(state->active, "active"), failed = streq(state->active, "failed");
 
     if (r < 0 || (!active && (unit_state_is_live(state) || state->has_job))) {
@@ -161,7 +161,6 @@ static bool watch_round(Watch *watch) {
         return true;
     }
     watch->idle = 0;
-    watch->waiter.order.state = state;
     start_review(watch);
     if (active)
         return registration_follow(watch);

@@ -203,9 +203,9 @@ bool waiter_look(Waiter *waiter, usec_t deadline) {
     return true;
 }
 
-void waiter_ask_state(Waiter *waiter) {
-    manager_unit_state(waiter->order.unit, &waiter->state);
+int waiter_ask_state(Waiter *waiter) {
     waiter->order.state = &waiter->state;
+    return manager_unit_state(waiter->order.unit, &waiter->state);
 }
 
 bool waiter_heed_manager(Waiter *waiter, usec_t deadline) {

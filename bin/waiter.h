@@ -16,9 +16,9 @@ typedef struct Waiter {
     time_t failing_since;   /* with this cause */
     void (*tick)(const struct Waiter *waiter); /* called a few times a second, if it is set */
     usec_t began;
+    UnitState state;
 
     Shared *shared;
-    UnitState state;
     HungSteps hung;
     Events events;
     ArenaMark mark;
@@ -33,8 +33,8 @@ void waiter_init(Waiter *waiter, const char *unit, Purpose purpose, Caller calle
  * Releases whatever was allocated since waiter_init(). */
 bool waiter_look(Waiter *waiter, usec_t deadline);
 
-/* From now on, passes go by the command that systemd has loaded. */
-void waiter_ask_state(Waiter *waiter);
+/* Refreshes `state`, which an error leaves empty. From now on, passes go by the command that is in it. */
+int waiter_ask_state(Waiter *waiter);
 
 /* Does the same, and looks again if systemd knows what the files do not tell: a variable that it gives all
  * services, or a command that has been edited since it was loaded. Both are rare, and asking takes as long as
