@@ -55,7 +55,7 @@ add_address() {
     held mount-missing
     unit StatusText | grep -q 'does not answer'
     says '/shared cannot be reached'
-    on_node mount --no-canonicalize --bind /srv/good /shared
+    on_node 'umount -icl /shared; mount --bind /srv/good /shared' # mounting over it would wait for our look
     serves 10
     exec {HUNG_FD}<&-
 }
