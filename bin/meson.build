@@ -1,7 +1,7 @@
 command_sources = files(
-  'announce.c', 'daemons.c', 'events.c', 'memory.c', 'munged.c', 'node.c', 'pass.c', 'pending-mount.c',
-  'policy.c', 'print-json.c', 'print-prometheus.c', 'print.c', 'repair.c', 'report.c', 'start.c',
-  'survey.c', 'tracker.c', 'verb-check.c', 'verb-condition.c', 'verb-confirm.c', 'verb-exec.c',
+  'announce.c', 'daemons.c', 'events.c', 'memory.c', 'munged.c', 'node.c', 'pace.c', 'pass.c',
+  'pending-mount.c', 'policy.c', 'print-json.c', 'print-prometheus.c', 'print.c', 'repair.c', 'report.c',
+  'start.c', 'survey.c', 'tracker.c', 'verb-check.c', 'verb-condition.c', 'verb-confirm.c', 'verb-exec.c',
   'verb-explain.c', 'verb-gate.c', 'verb-ready.c', 'verb-stopped.c', 'verb-validate.c', 'verb-wait.c',
   'verb-watch.c', 'waiter.c', 'checks/address.c', 'checks/auth.c', 'checks/command.c', 'checks/config.c',
   'checks/controller.c', 'checks/devices.c', 'checks/directories.c', 'checks/duplicates.c',

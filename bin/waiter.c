@@ -1,10 +1,14 @@
 #include "waiter.h"
 
+#include <fcntl.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 
+#include "base/hung.h"
+#include "base/mounts.h"
 #include "base/worker.h"
+#include "pace.h"
 
 #define TICK (250 * MSEC)
 #define GRACE (250 * MSEC)  /* that a pass gets to finish once something has changed */
@@ -16,6 +20,13 @@ struct Shared {
     Memory memory;
     Report reports[3]; /* the latest, the one before, and the one being written */
 };
+
+/* Where a change has cut the pass short. */
+typedef struct Cut {
+    bool made;
+    StepName step;
+    uint64_t mounts; /* on the way to that step's path, just afterwards */
+} Cut;
 
 static Shared *signal_shared;
 static int signal_status;
@@ -64,6 +75,14 @@ static Report *report_spare(const Waiter *waiter) {
     return report;
 }
 
+/* A worker that is stuck for good must not keep a reader of our output from seeing its end. */
+static void output_release(void) {
+    CLOSES int null = open("/dev/null", O_RDONLY | O_CLOEXEC);
+
+    dup2(null, STDOUT_FILENO);
+    dup2(null, STDERR_FILENO);
+}
+
 static void pass_work(void *unused, const void *argument) {
     const Waiter *waiter = argument;
     Shared *shared = waiter->shared;
@@ -71,6 +90,8 @@ static void pass_work(void *unused, const void *argument) {
     signal(SIGTERM, SIG_DFL);
     signal(SIGINT, SIG_DFL);
     madvise(shared, sizeof(*shared), MADV_DONTFORK);
+    if (waiter->order.caller == CALLER_SHELL)
+        output_release();
     steps_attach(&shared->progress.steps, &waiter->hung);
     watch_attach(waiter->events.fds[EVENT_FILES], &shared->watches);
     watch_path(SETTINGS_FILE);
@@ -89,15 +110,16 @@ static void events_await(Waiter *waiter, int fd, usec_t deadline) {
         waiter->changed = true;
 }
 
-/* Whether to start the pass afresh because something has changed. A request that is probably under way is
- * left to finish, since it would have to be made again. Knocking at a controller that is not there can always
- * go. */
-static bool is_worth_cutting(const Waiter *waiter, bool first_time) {
+/* Whether to start the pass afresh because something has changed. Only once, as something slow must get its
+ * time even on a host where things change all the time. A request that is probably under way is left to
+ * finish, since it would have to be made again. Knocking at a controller that is not there, or at a mount
+ * that is gone, can always go. */
+static bool is_worth_cutting(const Waiter *waiter, const Cut *cut) {
     Cause cause = waiter->failure ? waiter->failure->cause : CAUSE_NONE;
 
     if (!streq(check_current(&waiter->shared->progress), "controller"))
-        return first_time;
-    return cause == CAUSE_CONTROLLER_UNREACHABLE || (cause == CAUSE_CONTROLLER_UNRESOLVED && first_time);
+        return !cut->made || (*cut->step == '/' && mounts_fingerprint(cut->step) != cut->mounts);
+    return cause == CAUSE_CONTROLLER_UNREACHABLE || (cause == CAUSE_CONTROLLER_UNRESOLVED && !cut->made);
 }
 
 static void settings_reload(Waiter *waiter) {
@@ -106,8 +128,8 @@ static void settings_reload(Waiter *waiter) {
 }
 
 /* Returns as worker_status() does: WORKER_RUNNING if it was cut off by the deadline or by a change. */
-static int pass_attempt(Waiter *waiter, usec_t deadline, bool yields, pid_t *stuck) {
-    usec_t grace_ends = now() + (yields ? GRACE : STEP_PATIENCE);
+static int pass_attempt(Waiter *waiter, usec_t deadline, const Cut *cut, pid_t *stuck) {
+    usec_t grace_ends = now() + (cut->made ? STEP_PATIENCE : GRACE);
     Worker worker;
 
     waiter->changed = false;
@@ -121,8 +143,10 @@ static int pass_attempt(Waiter *waiter, usec_t deadline, bool yields, pid_t *stu
 
         if (waiter->changed && now() < grace_ends)
             wake = MIN(wake, grace_ends);
-        else if (waiter->changed && is_worth_cutting(waiter, yields))
+        else if (waiter->changed && is_worth_cutting(waiter, cut))
             break;
+        if (waiter->hung.count > 0)
+            wake = MIN(wake, now() + BESIDE_A_HANG);
         events_await(waiter, worker.fd, MIN(deadline, wake));
     }
     worker_stop(&worker, NULL);
@@ -134,19 +158,25 @@ static int pass_attempt(Waiter *waiter, usec_t deadline, bool yields, pid_t *stu
 /* Runs the pass again until it gets past whatever hangs or crashes. */
 static bool pass_complete(Waiter *waiter, usec_t deadline) {
     Progress *progress = &waiter->shared->progress;
-    bool yields = true;
+    bool outdated = false;
+    Cut cut = {0};
 
     progress->crashed = 0;
     hung_steps_forgive(&waiter->hung);
     for (unsigned mishaps = 0; now() < deadline;) {
         pid_t stuck = 0;
-        int r = pass_attempt(waiter, deadline, yields, &stuck);
+        int r = pass_attempt(waiter, deadline, &cut, &stuck);
 
-        if (r == 0)
+        /* A change may have mended what the rest of this pass takes for hung. */
+        outdated = outdated || (waiter->changed && (waiter->hung.count > 0 || r == -ETIMEDOUT || stuck));
+        if (r == 0) {
+            waiter->changed = waiter->changed || outdated;
             return true;
+        }
         if (r == WORKER_RUNNING) {
-            /* Something slow must get its time even on a host where things change all the time. */
-            yields = false;
+            cut.made = true;
+            TEXT_COPY(cut.step, progress->steps.name);
+            cut.mounts = *cut.step == '/' ? mounts_fingerprint(cut.step) : 0;
             settings_reload(waiter);
             if (stuck)
                 hung_steps_add(&waiter->hung, &progress->steps, stuck);
@@ -169,22 +199,21 @@ static bool pass_complete(Waiter *waiter, usec_t deadline) {
     return false;
 }
 
-/* The longer an outage lasts, the less we ask of the controller. */
-static void order_update(Waiter *waiter) {
-    Order *order = &waiter->order;
-    usec_t age = waiter->failure ? now() - waiter->failure_began : 0;
-
-    order->pause = age < 5 * MINUTE ? 500 * MSEC : age < 15 * MINUTE ? 1500 * MSEC : 3 * SEC;
-    order->calm = (age < 15 * MINUTE ? 1 : 3) * jitter(10 * SEC, 12 * SEC);
-    order->on_controller =
-        order->purpose != PURPOSE_CHECK && waiter->failure && streq(waiter->failure->check, "controller");
+static bool patience_has_grown(const Memory *memory) {
+    for (size_t i = 0; i < CHECKS_MAX; i++)
+        if (memory->patience[i])
+            return true;
+    return false;
 }
 
 bool waiter_look(Waiter *waiter, usec_t deadline) {
     if (waiter->look_began)
         settings_reload(waiter);
     waiter->look_began = now();
-    order_update(waiter);
+    pace_order(waiter);
+    /* A pass that may be long has to hear of changes. */
+    if (!waiter->events.watches && patience_has_grown(waiter->memory))
+        events_open(&waiter->events, &waiter->shared->watches);
     if (!pass_complete(waiter, deadline))
         return false;
 
@@ -225,26 +254,8 @@ bool waiter_heed_manager(Waiter *waiter, usec_t deadline) {
     return true;
 }
 
-static usec_t next_look(const Waiter *waiter) {
-    const Order *order = &waiter->order;
-    Pace pace = cause_info(waiter->failure ? waiter->failure->cause : CAUSE_NONE)->pace;
-    usec_t age = now() - waiter->failure_began, interval;
-
-    if (pace == PACE_ON_EVENT || order->purpose == PURPOSE_CHECK) {
-        bool on_controller = order->purpose != PURPOSE_CHECK && waiter->failure && waiter->report->retry_at &&
-                             cause_info(waiter->failure->cause)->class == CLASS_CONTROLLER;
-
-        return on_controller ? waiter->report->retry_at : now() + order->calm;
-    }
-    if (pace == PACE_FADING)
-        interval = MAX(MIN(2 * age + 2 * MSEC, SEC), MIN(age / 4, order->calm));
-    else
-        interval = pace == PACE_EAGER ? order->pause : MIN(2 * order->pause, 3 * SEC);
-    return (pace == PACE_FADING ? now() : waiter->look_began) + jitter(interval * 7 / 10, interval * 13 / 10);
-}
-
 void waiter_pause(Waiter *waiter, usec_t deadline) {
-    usec_t due = next_look(waiter);
+    usec_t due = pace_next_look(waiter);
 
     deadline = MIN(deadline, due);
 

@@ -7,9 +7,10 @@ generator_sources = cause_sources + files(
   'systemd/specifiers.c', 'systemd/syntax.c', 'systemd/unit.c',
 )
 library_sources = generator_sources + files(
-  'base/address.c', 'base/listeners.c', 'base/mounts.c', 'base/scan.c', 'base/spawn.c', 'base/user.c',
-  'slurm/conf-syntax.c', 'slurm/config.c', 'slurm/credential.c', 'slurm/endpoints.c', 'slurm/exchange.c',
-  'slurm/gres.c', 'slurm/hostlist.c', 'slurm/nodes.c', 'slurm/program.c', 'slurm/release.c',
-  'slurm/reply.c', 'slurm/request.c', 'slurm/token.c', 'systemd/environment.c', 'systemd/manager.c',
+  'base/address.c', 'base/hung.c', 'base/listeners.c', 'base/mounts.c', 'base/scan.c', 'base/spawn.c',
+  'base/user.c', 'slurm/conf-syntax.c', 'slurm/config.c', 'slurm/credential.c', 'slurm/endpoints.c',
+  'slurm/exchange.c', 'slurm/gres.c', 'slurm/hostlist.c', 'slurm/nodes.c', 'slurm/program.c',
+  'slurm/release.c', 'slurm/reply.c', 'slurm/request.c', 'slurm/token.c', 'systemd/environment.c',
+  'systemd/manager.c',
 )
 library = static_library('wait-ready', library_sources, include_directories: includes, dependencies: libraries)

@@ -34,3 +34,18 @@ const Mount *mounts_find(Mounts mounts, const char *path) {
             found = mount;
     return found;
 }
+
+uint64_t mounts_fingerprint(const char *path) {
+    FILE *file = fopen("/proc/self/mountinfo", "re");
+    char line[4 * KIB], point[sizeof(line)];
+    uint64_t hash = 0;
+
+    if (!file)
+        return 0;
+    while (fgets(line, sizeof(line), file))
+        if (sscanf(line, "%*s %*s %*s %*s %4095s", point) == 1 &&
+            (path_is_under(path, point) || strstr(line, " - fuse")))
+            hash = hash_text(hash, line);
+    fclose(file);
+    return hash;
+}

@@ -1,8 +1,8 @@
 #include "base/step.h"
 
 #include <pthread.h>
-#include <sys/wait.h>
 
+#include "base/path.h"
 #include "base/text.h"
 #include "base/worker.h"
 
@@ -37,13 +37,20 @@ bool step_begin(const char *name) {
         return true;
 
     uint64_t step = hash_text(0, name) | 1;
-    for (size_t i = 0; i < known_hung->count; i++)
-        if (known_hung->items[i].step == step) {
+    usec_t patience = own_patience;
+    LIST_FOREACH(hung, *known_hung) {
+        if (hung->refused && hung->step == step) {
             step_overran();
             return false;
         }
+        /* Patience that has grown is left alone, so that a slow mount passes in the end. */
+        if (hung->refused && own_patience == STEP_PATIENCE && *hung->surroundings &&
+            path_is_under(name, hung->surroundings))
+            patience = BESIDE_A_HANG;
+    }
+    TEXT_COPY(own_log->name, name);
     own_log->current = step;
-    worker_allow(own_patience);
+    worker_allow(patience);
     return true;
 }
 
@@ -66,21 +73,4 @@ void step_overran(void) {
 void step_set_group(pid_t group) {
     if (own_log)
         own_log->group = group;
-}
-
-bool hung_steps_add(HungSteps *hung, const StepLog *log, pid_t stuck) {
-    if (!log->current || hung->count == STEPS_HUNG_MAX)
-        return false;
-    hung->items[hung->count].step = log->current;
-    hung->items[hung->count++].pid = stuck;
-    return true;
-}
-
-void hung_steps_forgive(HungSteps *hung) {
-    size_t kept = 0;
-
-    for (size_t i = 0; i < hung->count; i++)
-        if (hung->items[i].pid > 0 && waitpid(hung->items[i].pid, NULL, WNOHANG) == 0)
-            hung->items[kept++] = hung->items[i];
-    hung->count = kept;
 }

@@ -11,21 +11,31 @@
 #include "base/clock.h"
 
 #define STEP_PATIENCE (2 * SEC)
+#define BESIDE_A_HANG (250 * MSEC) /* for a path in the surroundings of one that hung */
 #define STEPS_HUNG_MAX 8
+
+typedef char StepName[256]; /* or its beginning */
+
+typedef struct HungStep {
+    uint64_t step;
+    bool refused;
+    pid_t stuck;     /* a worker that has outlived SIGKILL in it, or 0 */
+    uint64_t mounts; /* their fingerprint from before it hung, or 0 */
+    StepName name;
+    StepName surroundings; /* a directory in which other steps will hardly do better, or empty */
+} HungStep;
 
 typedef struct HungSteps {
     size_t count;
-    struct {
-        uint64_t step;
-        pid_t pid; /* of a worker that is still stuck in it, or 0 */
-    } items[STEPS_HUNG_MAX];
+    HungStep items[STEPS_HUNG_MAX];
 } HungSteps;
 
 /* What a worker shares with its parent. */
 typedef struct StepLog {
     uint64_t current; /* 0 between steps */
-    pid_t group;      /* a process group to end together with the worker */
-    bool overran;     /* something ran out of patience */
+    StepName name;
+    pid_t group;  /* a process group to end together with the worker */
+    bool overran; /* something ran out of patience */
 } StepLog;
 
 /* From now on this process, but none of its children, records its steps in `log`. */
@@ -41,9 +51,3 @@ void step_end(void);
 usec_t step_patience(void);
 void step_overran(void);
 void step_set_group(pid_t group);
-
-/* Notes the step that `log` was cut off in. Returns false if there is none, or no room. */
-bool hung_steps_add(HungSteps *hung, const StepLog *log, pid_t stuck);
-
-/* Gives each step another chance, unless a worker is still stuck in it: those must not pile up. */
-void hung_steps_forgive(HungSteps *hung);

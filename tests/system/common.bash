@@ -20,6 +20,7 @@ teardown() {
     if [[ ${LAB_CFLAGS:-} ]]; then
         reports=$(lab on node journalctl 2>/dev/null | grep -A8 -E 'Sanitizer|runtime error') || true
     fi
+    end_hung_mount
     lab clean
     [[ -z $reports ]] || fail "$reports"
 }
@@ -100,11 +101,20 @@ backup_controller() {
     mount --bind "$CTL/var/lib/slurm/slurmctld" "$OTHER/var/lib/slurm/slurmctld"
 }
 
-# hang_mount ROOT PATH: before the boot, a file system whose server never answers; $HUNG_FD ends it
+# hang_mount ROOT PATH [stuck]: before the boot, a file system that dead-server serves
 hang_mount() {
     mkdir -p "$1$2"
-    exec {HUNG_FD}<>/dev/fuse
-    mount -i -t fuse -o "fd=$HUNG_FD,rootmode=40000,user_id=0,group_id=0" hung "$1$2"
+    {
+        mount -i -t fuse -o fd=0,rootmode=40000,user_id=0,group_id=0 hung "$1$2"
+        "$(dirname "${BASH_SOURCE[0]}")/dead-server" "${@:3}" <&0 3>&- &
+    } <>/dev/fuse
+    DEAD_SERVER=$!
+}
+
+# From here on the file system gives errors. Until then, its host can be neither halted nor removed.
+end_hung_mount() {
+    [[ -z ${DEAD_SERVER:-} ]] || kill "$DEAD_SERVER"
+    DEAD_SERVER=
 }
 
 # silence HOST RULE...: drop what arrives there, as in `silence ctl udp dport 53`

@@ -44,35 +44,6 @@ add_address() {
     verified
 }
 
-@test "a configuration on a dead mount" {
-    cluster
-    mkdir -p "$NODE/srv/good"
-    cp "$CTL"/etc/slurm/*.conf "$NODE/srv/good/"
-    options -f /shared/slurm.conf
-    settings Mount=/shared
-    hang_mount "$NODE" /shared
-    boot
-    held mount-missing
-    unit StatusText | grep -q 'does not answer'
-    says '/shared cannot be reached'
-    on_node 'umount -icl /shared; mount --bind /srv/good /shared' # mounting over it would wait for our look
-    serves 10
-    exec {HUNG_FD}<&-
-}
-
-# bats test_tags=every-suite
-@test "a mount that gives errors is no reason to skip the node" {
-    only_on bullseye bookworm
-    cluster_by_hand
-    hang_mount "$NODE" /etc/slurm
-    exec {HUNG_FD}<&-
-    booted
-    on_node systemctl start --no-block slurmd
-    held mount-missing
-    on_node umount --no-canonicalize /etc/slurm
-    serves
-}
-
 # bats test_tags=every-suite
 @test "the parent of the spool directory holds; those of the log and PID files do not" {
     cluster

@@ -2,7 +2,7 @@
 
 #include <signal.h>
 
-#include "base/step.h"
+#include "base/hung.h"
 #include "test.h"
 
 #define AMPLE MINUTE
