@@ -113,7 +113,7 @@ hang_mount() {
 
 # From here on the file system gives errors. Until then, its host can be neither halted nor removed.
 end_hung_mount() {
-    [[ -z ${DEAD_SERVER:-} ]] || kill "$DEAD_SERVER"
+    [[ -z ${DEAD_SERVER:-} ]] || kill -KILL "$DEAD_SERVER" # before its exec, bats' traps would catch SIGTERM
     DEAD_SERVER=
 }
 

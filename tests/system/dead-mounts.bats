@@ -45,7 +45,7 @@ heals_at_remount() {
     settings TimeoutSec=5min
     boot
     held mount-missing
-    ours() { on_node 'pgrep -f "^/usr/bin/slurmd-wait-ready" | while read -r pid; do ps -o stat= "$pid"; done | grep -c D'; }
+    ours() { on_node ps -eo stat,comm | grep -c '^D.* slurmd-wait'; }
     within 10 ours || fail "set-up: no process is stuck"
     sleep 5
     local before
@@ -85,6 +85,6 @@ heals_at_remount() {
     booted
     on_node systemctl start --no-block slurmd
     held mount-missing
-    on_node umount --no-canonicalize /etc/slurm
+    on_node umount -icl /etc/slurm
     serves
 }

@@ -24,7 +24,7 @@ is_traced() { on_node "grep -q '^TracerPid:.[1-9]' /proc/$1/status"; }
     boot
     gives_up
     on_node mv /root/munge.key /etc/munge/
-    serves 8
+    serves
     within 5 nothing_resident
     status_is_clear
 }
@@ -117,7 +117,7 @@ is_traced() { on_node "grep -q '^TracerPid:.[1-9]' /proc/$1/status"; }
     boot
     within 8 journal_has munge-key-missing
     on_node mv /root/munge.key /etc/munge/
-    serves 8
+    serves
 }
 
 @test "a dependency that fails twice is tried again" {
@@ -130,7 +130,7 @@ is_traced() { on_node "grep -q '^TracerPid:.[1-9]' /proc/$1/status"; }
     within 10 on_node "awk 'END { exit NR < 2 }' /run/tries"
     sleep 1
     on_node 'touch /run/go; echo "# any change" >>/etc/slurm/slurm.conf'
-    serves 8
+    serves
 }
 
 @test "a fault that only the unit can see causes no restart loop" {
