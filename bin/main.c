@@ -1,5 +1,6 @@
 /* slurmd-wait-ready: the command line. */
 
+#include <fcntl.h>
 #include <getopt.h>
 #include <signal.h>
 #include <stdio.h>
@@ -177,12 +178,22 @@ static const Verb *parse_argv(int argc, char *argv[], Arguments *arguments) {
     return verb;
 }
 
+/* Undoes what a caller may have done to us. */
+static void process_prepare(void) {
+    signal(SIGCHLD, SIG_DFL); /* or no child's status can be read */
+
+    /* A pipe to a worker must not get the number of a closed standard descriptor. */
+    for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++)
+        if (fcntl(fd, F_GETFD) < 0)
+            open("/dev/null", O_RDONLY);
+}
+
 int main(int argc, char *argv[]) {
     Arguments arguments = {.unit = "slurmd.service", .timeout = -1};
     const Verb *verb = parse_argv(argc, argv, &arguments);
 
     if (verb->run != verb_exec)
-        signal(SIGCHLD, SIG_DFL); /* if our caller ignores it, no child's status can be read */
+        process_prepare();
 
     int status = verb->run(&arguments);
     /* systemd would report a worker that is still on its way out as a left-over process. */

@@ -6,7 +6,6 @@
 #include <sys/mman.h>
 
 #include "base/hung.h"
-#include "base/mounts.h"
 #include "base/worker.h"
 #include "pace.h"
 
@@ -21,11 +20,10 @@ struct Shared {
     Report reports[3]; /* the latest, the one before, and the one being written */
 };
 
-/* Where a change has cut the pass short. */
+/* Whether a change has cut the pass short. */
 typedef struct Cut {
     bool made;
-    StepName step;
-    uint64_t mounts; /* on the way to that step's path, just afterwards */
+    Mounts mounts; /* just after the latest */
 } Cut;
 
 static Shared *signal_shared;
@@ -118,7 +116,7 @@ static bool is_worth_cutting(const Waiter *waiter, const Cut *cut) {
     Cause cause = waiter->failure ? waiter->failure->cause : CAUSE_NONE;
 
     if (!streq(check_current(&waiter->shared->progress), "controller"))
-        return !cut->made || (*cut->step == '/' && mounts_fingerprint(cut->step) != cut->mounts);
+        return !cut->made || step_was_remounted(&waiter->shared->progress.steps.current, cut->mounts);
     return cause == CAUSE_CONTROLLER_UNREACHABLE || (cause == CAUSE_CONTROLLER_UNRESOLVED && !cut->made);
 }
 
@@ -167,22 +165,23 @@ static bool pass_complete(Waiter *waiter, usec_t deadline) {
         pid_t stuck = 0;
         int r = pass_attempt(waiter, deadline, &cut, &stuck);
 
+        hung_steps_add(&waiter->hung, &progress->steps.abandoned, -progress->steps.abandoned_group);
+        if (r == WORKER_RUNNING) {
+            settings_reload(waiter);
+            cut = (Cut){true, mounts_current()};
+            if (stuck)
+                hung_steps_add(&waiter->hung, &progress->steps.current, stuck);
+            hung_steps_forgive(&waiter->hung);
+            continue;
+        }
+
         /* A change may have mended what the rest of this pass takes for hung. */
-        outdated = outdated || (waiter->changed && (waiter->hung.count > 0 || r == -ETIMEDOUT || stuck));
+        outdated = outdated || (waiter->changed && (waiter->hung.count > 0 || r == -ETIMEDOUT));
         if (r == 0) {
             waiter->changed = waiter->changed || outdated;
             return true;
         }
-        if (r == WORKER_RUNNING) {
-            cut.made = true;
-            TEXT_COPY(cut.step, progress->steps.name);
-            cut.mounts = *cut.step == '/' ? mounts_fingerprint(cut.step) : 0;
-            settings_reload(waiter);
-            if (stuck)
-                hung_steps_add(&waiter->hung, &progress->steps, stuck);
-            continue;
-        }
-        if (r == -ETIMEDOUT && hung_steps_add(&waiter->hung, &progress->steps, stuck))
+        if (r == -ETIMEDOUT && hung_steps_add(&waiter->hung, &progress->steps.current, stuck))
             continue;
         if (mishaps++ > 0) /* once may be someone's kill, or the OOM killer */
             progress->crashed |= 1U << progress->current;

@@ -12,8 +12,8 @@ environment = {
 }
 
 support = static_library('test-support', 'unit/test.c', dependencies: [tested, cmocka])
-foreach name : ['config', 'environment', 'hostlist', 'k12', 'limits', 'options', 'reply', 'settings', 'syntax',
-                'text', 'worker']
+foreach name : ['config', 'environment', 'hostlist', 'k12', 'limits', 'mounts', 'options', 'reply', 'settings',
+                'syntax', 'text', 'worker']
   program = executable('test-' + name, 'unit' / name + '.c',
     c_args: get_option('b_sanitize').contains('address') ? ['-DSANITIZED'] : [],
     link_with: support,

@@ -1,51 +1,79 @@
 #include "base/hung.h"
 
+#include <signal.h>
 #include <sys/wait.h>
 
-#include "base/mounts.h"
 #include "base/path.h"
 #include "base/text.h"
 
-/* The mount that the path is on. A path on the root file system must hang behind a link. */
-static const char *surroundings(const char *path) {
-    Mounts mounts = mounts_current();
+#define RETRY_FIRST MINUTE
 
-    if (*path != '/' || path_is_under(path, "/proc"))
-        return NULL;
-    for (const char *above = path_tidy(path); !streq(above, "/"); above = path_parent(above))
-        if (mounts_find(mounts, above))
-            return above;
-    return streq(path_parent(path), "/") ? path : path_parent(path);
+static bool is_on_path(const Step *step) {
+    return *step->name == '/';
 }
 
-bool hung_steps_add(HungSteps *hung, const StepLog *log, pid_t stuck) {
+/* A fingerprint of the mounts that the step may depend on. Logins mount a tmpfs all day. */
+static uint64_t footing(const Step *step, Mounts mounts) {
+    const Mount *holding = is_on_path(step) ? mounts_holding(mounts, step->name) : NULL;
+    uint64_t hash = 1;
+
+    LIST_FOREACH(mount, mounts)
+        if (is_on_path(step) ? mount == holding : !streq(mount->type, "tmpfs"))
+            hash = HASH_VALUE(hash, mount->id);
+    return hash;
+}
+
+bool step_was_remounted(const Step *step, Mounts before) {
+    ArenaMark mark = arena_mark();
+    bool differs = step->id && is_on_path(step) && footing(step, before) != footing(step, mounts_current());
+
+    arena_release(mark);
+    return differs;
+}
+
+/* The path's mount; or its directory, where that is reached through a link. */
+static const char *surroundings(const Step *step) {
+    const Mount *mount = is_on_path(step) ? mounts_holding(mounts_current(), step->name) : NULL;
+
+    if (!mount || streq(mount->type, "proc"))
+        return NULL;
+    if (path_is_under(step->name, mount->path))
+        return mount->path;
+    return streq(path_parent(step->name), "/") ? step->name : path_parent(step->name);
+}
+
+bool hung_steps_add(HungSteps *hung, const Step *step, pid_t stuck) {
     HungStep *item = hung->items;
 
-    while (item < hung->items + hung->count && item->step != log->current)
+    while (item < hung->items + hung->count && item->step.id != step->id)
         item++;
-    if (!log->current || item == hung->items + STEPS_HUNG_MAX)
+    if (!step->id || item == hung->items + STEPS_HUNG_MAX)
         return false;
     if (item == hung->items + hung->count)
-        hung->items[hung->count++] = (HungStep){.step = log->current};
+        hung->items[hung->count++] = (HungStep){.step = *step, .since = now()};
 
     item->refused = true;
     item->stuck = stuck;
-    TEXT_COPY(item->name, log->name);
-    TEXT_COPY(item->surroundings, surroundings(log->name));
+    TEXT_COPY(item->surroundings, surroundings(step));
     return true;
 }
 
 void hung_steps_forgive(HungSteps *hung) {
     size_t kept = 0;
 
+    while (waitpid(-1, NULL, WNOHANG) > 0)
+        continue;
     LIST_FOREACH(item, *hung) {
-        if (item->stuck <= 0 || waitpid(item->stuck, NULL, WNOHANG) != 0)
+        if (!item->stuck || kill(item->stuck, 0) < 0)
             continue;
 
-        /* Taken before the step, as the mount may be replaced during it. So a first hang is never final. */
-        uint64_t mounts = mounts_fingerprint(item->name);
-        item->refused = item->refused && item->mounts == mounts;
-        item->mounts = mounts;
+        /* The mount may be replaced during a step, so this counts only if it is taken before one. */
+        uint64_t current = footing(&item->step, mounts_current());
+        if (item->footing != current || now() >= item->retry_at) {
+            item->refused = false;
+            item->footing = current;
+            item->retry_at = now() + MAX(now() - item->since, RETRY_FIRST);
+        }
         hung->items[kept++] = *item;
     }
     hung->count = kept;

@@ -2,28 +2,51 @@
 
 #include <mntent.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 #include "base/path.h"
 #include "base/text.h"
 
-static Mounts mounts_read(const char *table) {
+/* The kernel writes a space, a tab, a line break and a backslash as \ooo. */
+static const char *unescape(const char *text) {
+    char *plain = arena_strdup(text);
+
+    for (char *at = plain; (at = strchr(at, '\\')) && strspn(at + 1, DIGITS) >= 3; at++) {
+        *at = (char)strtol(arena_strndup(at + 1, 3), NULL, 8);
+        memmove(at + 1, at + 4, strlen(at + 4) + 1);
+    }
+    return plain;
+}
+
+Mounts mounts_current(void) {
     Mounts mounts = {0};
-    FILE *file = setmntent(table, "re");
+    FILE *file = fopen("/proc/self/mountinfo", "re");
+    char *line = NULL;
+
+    if (!file)
+        return mounts;
+    for (size_t size = 0; getline(&line, &size, file) > 0;) {
+        char point[4 * KIB], type[64];
+        const char *rest = strstr(line, " - ");
+
+        if (rest && sscanf(line, "%*s %*s %*s %*s %4095s", point) == 1 && sscanf(rest, " - %63s", type) == 1)
+            LIST_APPEND(mounts, (Mount){unescape(point), arena_strdup(type), strtol(line, NULL, 10)});
+    }
+    free(line);
+    fclose(file);
+    return mounts;
+}
+
+Mounts mounts_in_fstab(void) {
+    Mounts mounts = {0};
+    FILE *file = setmntent("/etc/fstab", "re");
 
     if (!file)
         return mounts;
     for (struct mntent *entry; (entry = getmntent(file));)
-        LIST_APPEND(mounts, (Mount){path_tidy(entry->mnt_dir), arena_strdup(entry->mnt_type)});
+        LIST_APPEND(mounts, (Mount){path_tidy(entry->mnt_dir), arena_strdup(entry->mnt_type), 0});
     endmntent(file);
     return mounts;
-}
-
-Mounts mounts_current(void) {
-    return mounts_read("/proc/self/mounts");
-}
-
-Mounts mounts_in_fstab(void) {
-    return mounts_read("/etc/fstab");
 }
 
 const Mount *mounts_find(Mounts mounts, const char *path) {
@@ -35,17 +58,31 @@ const Mount *mounts_find(Mounts mounts, const char *path) {
     return found;
 }
 
-uint64_t mounts_fingerprint(const char *path) {
-    FILE *file = fopen("/proc/self/mountinfo", "re");
-    char line[4 * KIB], point[sizeof(line)];
-    uint64_t hash = 0;
+static const Mount *deepest_above(Mounts mounts, const char *path) {
+    const Mount *found = NULL;
 
-    if (!file)
-        return 0;
-    while (fgets(line, sizeof(line), file))
-        if (sscanf(line, "%*s %*s %*s %*s %4095s", point) == 1 &&
-            (path_is_under(path, point) || strstr(line, " - fuse")))
-            hash = hash_text(hash, line);
-    fclose(file);
-    return hash;
+    LIST_FOREACH(mount, mounts)
+        if (!streq(mount->path, "/") && path_is_under(path, mount->path) &&
+            (!found || strlen(mount->path) >= strlen(found->path)))
+            found = mount;
+    return found;
+}
+
+const Mount *mounts_holding(Mounts mounts, const char *path) {
+    const char *reached = "/";
+
+    for (int links = 0; *(path += strspn(path, "/"));) {
+        const char *name = arena_strndup(path, strcspn(path, "/")), *target;
+
+        path += strlen(name);
+        if (streq(name, "."))
+            continue;
+        reached = streq(name, "..") ? path_parent(reached) : path_tidy(path_join(reached, name));
+        if (!deepest_above(mounts, reached) && links < MAXSYMLINKS && (target = path_follow(reached))) {
+            path = arena_printf("%s%s", target, path);
+            reached = "/";
+            links++;
+        }
+    }
+    return deepest_above(mounts, reached);
 }

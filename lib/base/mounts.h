@@ -5,6 +5,7 @@
 typedef struct Mount {
     const char *path;
     const char *type;
+    long id; /* the kernel's, which tells a mount from its like that has replaced it; 0 in fstab */
 } Mount;
 
 typedef struct Mounts {
@@ -18,6 +19,6 @@ Mounts mounts_in_fstab(void);
 /* The topmost mount at exactly `path`, or NULL. An automount that has not happened is no mount. */
 const Mount *mounts_find(Mounts mounts, const char *path);
 
-/* Changes when a mount on the way to `path` is replaced, even by its like. Looks at no file, so it cannot
- * follow links; it takes in every FUSE mount instead, those being the ones that keep a process for good. */
-uint64_t mounts_fingerprint(const char *path);
+/* The mount that an absolute `path` is on, or NULL for the root file system. Any other may be dead, so links
+ * are followed on that one only. */
+const Mount *mounts_holding(Mounts mounts, const char *path);

@@ -56,11 +56,10 @@ static bool has_exited(pid_t pid) {
     return waitid(P_PID, pid, &info, WEXITED | WNOHANG | WNOWAIT) < 0 || info.si_pid == pid;
 }
 
-int spawn_run(const Spawn *spawn, Buffer *output) {
+static int child_run(const Spawn *spawn, Buffer *output) {
     usec_t started = now(), deadline = started + step_patience();
     int ends[2], status;
 
-    *output = (Buffer){.data = arena_alloc(OUTPUT_MAX + 1)};
     if (pipe2(ends, O_CLOEXEC) < 0)
         return -errno;
 
@@ -83,13 +82,27 @@ int spawn_run(const Spawn *spawn, Buffer *output) {
         else
             sleep_until(now() + MIN((now() - started) / 20 + 20, 20 * MSEC));
     kill(-pid, SIGKILL);
+    if (!exited)
+        step_abandon_group();
     step_set_group(0);
     while (collect(&fd, output, 0))
         continue;
 
-    if (!exited) {
-        step_overran();
+    if (!exited)
         return -ETIMEDOUT;
-    }
     return waitpid(pid, &status, 0) < 0 ? -errno : status;
+}
+
+int spawn_run(const Spawn *spawn, Buffer *output) {
+    const char *name = arena_printf("run %s", spawn->argv[0]);
+
+    for (char *const *word = spawn->argv + 1; *word; word++)
+        name = arena_printf("%s %s", name, *word);
+    *output = (Buffer){.data = arena_alloc(OUTPUT_MAX + 1)};
+    if (!step_begin(name))
+        return -ETIMEDOUT;
+
+    int r = child_run(spawn, output);
+    step_end();
+    return r;
 }

@@ -39,7 +39,7 @@ bool step_begin(const char *name) {
     uint64_t step = hash_text(0, name) | 1;
     usec_t patience = own_patience;
     LIST_FOREACH(hung, *known_hung) {
-        if (hung->refused && hung->step == step) {
+        if (hung->refused && hung->step.id == step) {
             step_overran();
             return false;
         }
@@ -48,8 +48,8 @@ bool step_begin(const char *name) {
             path_is_under(name, hung->surroundings))
             patience = BESIDE_A_HANG;
     }
-    TEXT_COPY(own_log->name, name);
-    own_log->current = step;
+    TEXT_COPY(own_log->current.name, name);
+    own_log->current.id = step;
     worker_allow(patience);
     return true;
 }
@@ -58,7 +58,7 @@ void step_end(void) {
     if (!own_log)
         return;
     worker_allow(BETWEEN_STEPS);
-    own_log->current = 0;
+    own_log->current.id = 0;
 }
 
 usec_t step_patience(void) {
@@ -73,4 +73,12 @@ void step_overran(void) {
 void step_set_group(pid_t group) {
     if (own_log)
         own_log->group = group;
+}
+
+void step_abandon_group(void) {
+    if (!own_log)
+        return;
+    own_log->abandoned = own_log->current;
+    own_log->abandoned_group = own_log->group;
+    step_overran();
 }

@@ -14,15 +14,20 @@
 #define BESIDE_A_HANG (250 * MSEC) /* for a path in the surroundings of one that hung */
 #define STEPS_HUNG_MAX 8
 
-typedef char StepName[256]; /* or its beginning */
+typedef struct Step {
+    uint64_t id;    /* 0 for none */
+    char name[256]; /* or its beginning. That of a step on a file is the path */
+} Step;
 
 typedef struct HungStep {
-    uint64_t step;
+    Step step;
     bool refused;
-    pid_t stuck;     /* a worker that has outlived SIGKILL in it, or 0 */
-    uint64_t mounts; /* their fingerprint from before it hung, or 0 */
-    StepName name;
-    StepName surroundings; /* a directory in which other steps will hardly do better, or empty */
+    char surroundings[256]; /* a directory in which other steps will hardly do better, or empty */
+
+    /* For hung.c alone. */
+    pid_t stuck;
+    uint64_t footing;
+    usec_t since, retry_at;
 } HungStep;
 
 typedef struct HungSteps {
@@ -32,10 +37,11 @@ typedef struct HungSteps {
 
 /* What a worker shares with its parent. */
 typedef struct StepLog {
-    uint64_t current; /* 0 between steps */
-    StepName name;
-    pid_t group;  /* a process group to end together with the worker */
-    bool overran; /* something ran out of patience */
+    Step current;
+    pid_t group;    /* a process group to end together with the worker */
+    bool overran;   /* something ran out of patience */
+    Step abandoned; /* the latest whose group had to be killed */
+    pid_t abandoned_group;
 } StepLog;
 
 /* From now on this process, but none of its children, records its steps in `log`. */
@@ -51,3 +57,4 @@ void step_end(void);
 usec_t step_patience(void);
 void step_overran(void);
 void step_set_group(pid_t group);
+void step_abandon_group(void);

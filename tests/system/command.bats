@@ -87,6 +87,14 @@ in_terminal() { on_node "TERM=xterm script -qec '$*' /dev/null"; }
     [[ ${#lines[@]} == 2 && ${lines[0]} == Waiting:*path-missing* && ${lines[1]} == "slurmd can start." ]]
 }
 
+@test "closed standard descriptors do not make a node ready" {
+    cluster_by_hand
+    settings Path=/run/go
+    booted
+    refute on_node 'slurmd-wait-ready wait --quiet --timeout=0 >&- 2>&-'
+    on_node 'touch /run/go; slurmd-wait-ready wait --quiet --timeout=0 <&- >&- 2>&-'
+}
+
 # bats test_tags=every-suite
 @test "wait for registration" {
     cluster_by_hand

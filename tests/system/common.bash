@@ -101,7 +101,7 @@ backup_controller() {
     mount --bind "$CTL/var/lib/slurm/slurmctld" "$OTHER/var/lib/slurm/slurmctld"
 }
 
-# hang_mount ROOT PATH [stuck]: before the boot, a file system that dead-server serves
+# hang_mount ROOT PATH [stuck|slow]: before the boot, a file system that dead-server serves
 hang_mount() {
     mkdir -p "$1$2"
     {
@@ -109,6 +109,7 @@ hang_mount() {
         "$(dirname "${BASH_SOURCE[0]}")/dead-server" "${@:3}" <&0 3>&- &
     } <>/dev/fuse
     DEAD_SERVER=$!
+    disown
 }
 
 # From here on the file system gives errors. Until then, its host can be neither halted nor removed.

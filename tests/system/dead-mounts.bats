@@ -40,19 +40,42 @@ heals_at_remount() {
     heals_at_remount
 }
 
+stuck_processes() { on_node ps -eo stat | grep -c ^D; }
+stuck_processes_reach() { (($(stuck_processes) >= $1)); }
+
 @test "a mount that never lets go of a process: they do not pile up, and a new mount heals" {
     dead_share stuck
     settings TimeoutSec=5min
     boot
     held mount-missing
-    ours() { on_node ps -eo stat,comm | grep -c '^D.* slurmd-wait'; }
-    within 10 ours || fail "set-up: no process is stuck"
-    sleep 5
-    local before
-    before=$(ours)
-    on_node 'for i in {1..10}; do mount -t tmpfs none /mnt; sleep 0.3; done'
-    (($(ours) <= before)) || fail "$before stuck processes became $(ours)"
+    within 10 stuck_processes_reach 2 || fail "set-up: no process is stuck"
+    for _ in {1..10}; do
+        on_node 'mount -ic -t fuse -o fd=0,rootmode=40000,user_id=0,group_id=0 other /mnt; sleep 0.8' <>/dev/fuse
+    done
+    (($(on_node pgrep -cf ^/usr/bin/slurmd-wait-ready) <= 4)) || fail "$(stuck_processes) processes are stuck"
     heals_at_remount
+}
+
+@test "nor do the processes of a Command= that it keeps" {
+    dead_share stuck
+    options -f /srv/good/slurm.conf
+    settings TimeoutSec=5min 'Command=/bin/sh -c "cat /shared/slurm.conf && true"'
+    boot
+    held command-failed
+    within 20 on_node 'for i in {1..40}; do pgrep -x sh && exit 1; sleep 0.1; done' || fail "it is still being tried"
+    stuck_processes_reach 2
+    heals_at_remount
+}
+
+@test "a slow mount passes on a host where things change all the time" {
+    cluster_by_hand
+    settings TimeoutSec=5min Mount=/shared
+    hang_mount "$NODE" /shared slow
+    booted
+    on_node 'systemd-run sh -c "while sleep 0.5; do mount -t tmpfs none /mnt; umount /mnt; done"
+        systemctl start --no-block slurmd'
+    within 8 journal_has mount-missing
+    serves 40
 }
 
 @test "such a mount is replaced behind a symbolic link" {

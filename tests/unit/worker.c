@@ -84,11 +84,11 @@ static void a_hung_step_is_refused_the_next_time(void **state) {
 
     assert_int_equal(worker_run(takes_steps, &hung, &trace, sizeof(trace), AMPLE), -ETIMEDOUT);
     assert_true(trace.began && !trace.skipped_the_hang);
-    assert_true(hung_steps_add(&hung, &trace.log, 0));
+    assert_true(hung_steps_add(&hung, &trace.log.current, 0));
 
     assert_int_equal(worker_run(takes_steps, &hung, &trace, sizeof(trace), AMPLE), 0);
     assert_true(trace.skipped_the_hang && trace.took_the_next && trace.log.overran);
-    assert_false(hung_steps_add(&hung, &trace.log, 0));
+    assert_false(hung_steps_add(&hung, &trace.log.current, 0));
 
     hung_steps_forgive(&hung);
     assert_int_equal(hung.count, 0);
