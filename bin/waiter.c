@@ -169,8 +169,8 @@ static bool pass_complete(Waiter *waiter, usec_t deadline) {
         if (r == WORKER_RUNNING) {
             settings_reload(waiter);
             cut = (Cut){true, mounts_current()};
-            if (stuck)
-                hung_steps_add(&waiter->hung, &progress->steps.current, stuck);
+            if (stuck || progress->steps.group)
+                hung_steps_add(&waiter->hung, &progress->steps.current, stuck ?: -progress->steps.group);
             hung_steps_forgive(&waiter->hung);
             continue;
         }

@@ -3,17 +3,18 @@
 #include <signal.h>
 #include <sys/wait.h>
 
-#include "base/path.h"
 #include "base/text.h"
 
 #define RETRY_FIRST MINUTE
+#define GUESSES_MAX 3
 
 static bool is_on_path(const Step *step) {
     return *step->name == '/';
 }
 
 /* A fingerprint of the mounts that the step may depend on. Logins mount a tmpfs all day. */
-static uint64_t footing(const Step *step, Mounts mounts) {
+static uint64_t footing(const Step *step) {
+    Mounts mounts = mounts_current();
     const Mount *holding = is_on_path(step) ? mounts_holding(mounts, step->name) : NULL;
     uint64_t hash = 1;
 
@@ -25,21 +26,10 @@ static uint64_t footing(const Step *step, Mounts mounts) {
 
 bool step_was_remounted(const Step *step, Mounts before) {
     ArenaMark mark = arena_mark();
-    bool differs = step->id && is_on_path(step) && footing(step, before) != footing(step, mounts_current());
+    bool differs = step->id && is_on_path(step) && mounts_differ_at(mounts_current(), before, step->name);
 
     arena_release(mark);
     return differs;
-}
-
-/* The path's mount; or its directory, where that is reached through a link. */
-static const char *surroundings(const Step *step) {
-    const Mount *mount = is_on_path(step) ? mounts_holding(mounts_current(), step->name) : NULL;
-
-    if (!mount || streq(mount->type, "proc"))
-        return NULL;
-    if (path_is_under(step->name, mount->path))
-        return mount->path;
-    return streq(path_parent(step->name), "/") ? step->name : path_parent(step->name);
 }
 
 bool hung_steps_add(HungSteps *hung, const Step *step, pid_t stuck) {
@@ -54,7 +44,7 @@ bool hung_steps_add(HungSteps *hung, const Step *step, pid_t stuck) {
 
     item->refused = true;
     item->stuck = stuck;
-    TEXT_COPY(item->surroundings, surroundings(step));
+    TEXT_COPY(item->surroundings, is_on_path(step) ? mounts_entrance(mounts_current(), step->name) : NULL);
     return true;
 }
 
@@ -68,9 +58,11 @@ void hung_steps_forgive(HungSteps *hung) {
             continue;
 
         /* The mount may be replaced during a step, so this counts only if it is taken before one. */
-        uint64_t current = footing(&item->step, mounts_current());
-        if (item->footing != current || now() >= item->retry_at) {
+        uint64_t current = footing(&item->step);
+        bool due = now() >= item->retry_at;
+        if (due || (item->footing != current && item->guesses < GUESSES_MAX)) {
             item->refused = false;
+            item->guesses = due || is_on_path(&item->step) ? 0 : item->guesses + 1;
             item->footing = current;
             item->retry_at = now() + MAX(now() - item->since, RETRY_FIRST);
         }

@@ -68,7 +68,7 @@ static const Mount *deepest_above(Mounts mounts, const char *path) {
     return found;
 }
 
-const Mount *mounts_holding(Mounts mounts, const char *path) {
+static const char *follow_links(Mounts mounts, const char *path) {
     const char *reached = "/";
 
     for (int links = 0; *(path += strspn(path, "/"));) {
@@ -84,5 +84,26 @@ const Mount *mounts_holding(Mounts mounts, const char *path) {
             links++;
         }
     }
-    return deepest_above(mounts, reached);
+    return reached;
+}
+
+const Mount *mounts_holding(Mounts mounts, const char *path) {
+    return deepest_above(mounts, follow_links(mounts, path));
+}
+
+bool mounts_differ_at(Mounts mounts, Mounts before, const char *path) {
+    const char *reached = follow_links(mounts, path);
+    const Mount *is = deepest_above(mounts, reached), *was = deepest_above(before, reached);
+
+    return is && was ? is->id != was->id : is != was;
+}
+
+const char *mounts_entrance(Mounts mounts, const char *path) {
+    const Mount *mount = mounts_holding(mounts, path);
+
+    if (!mount || streq(mount->type, "proc") || streq(mount->type, "autofs"))
+        return NULL;
+    while (mounts_holding(mounts, path_parent(path)) == mount)
+        path = path_parent(path);
+    return path;
 }

@@ -27,6 +27,7 @@ typedef struct HungStep {
     /* For hung.c alone. */
     pid_t stuck;
     uint64_t footing;
+    unsigned guesses; /* chances in a row for a new mount that may have nothing to do with the step */
     usec_t since, retry_at;
 } HungStep;
 

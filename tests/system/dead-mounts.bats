@@ -67,6 +67,28 @@ stuck_processes_reach() { (($(stuck_processes) >= $1)); }
     heals_at_remount
 }
 
+@test "nor do they where other mounts come and go" {
+    dead_share stuck
+    options -f /srv/good/slurm.conf
+    settings TimeoutSec=5min 'Command=/bin/cat /shared/slurm.conf'
+    boot
+    within 10 stuck_processes_reach 1 || fail "set-up: no process is stuck"
+    on_node 'for i in {1..50}; do mount -t ramfs none /mnt; sleep 0.5; done'
+    (($(on_node pgrep -cx cat) <= 6)) || fail "$(stuck_processes) processes are stuck"
+}
+
+@test "a dead mount that appears during a pass is named" {
+    dead_share stuck
+    options -f /srv/good/slurm.conf
+    mkdir "$NODE/late"
+    # Fails, then has its pass cut short, then mounts.
+    printf '%s\n' 'mkdir /run/1 && exit 1' 'mkdir /run/2 && mount -t tmpfs none /mnt && sleep 1.5' \
+        'grep -q /late /proc/mounts || mount -c --bind /shared /late' >"$NODE/srv/mounter"
+    settings TimeoutSec=5min 'Command=/bin/sh /srv/mounter' Path=/late/a/b
+    boot
+    within 15 journal_has '/late/a/b cannot be reached' || fail "the gate hangs: $(state)"
+}
+
 @test "a slow mount passes on a host where things change all the time" {
     cluster_by_hand
     settings TimeoutSec=5min Mount=/shared
