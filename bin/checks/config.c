@@ -64,6 +64,7 @@ static void config_recall(Node *node) {
 
     fingerprint =
         hash_text(file_fingerprint(fingerprint + node->servers.port, "/etc/hosts"), node->options.log_file);
+    fingerprint = hash_text(fingerprint, node->options.node_line);
     for (size_t i = 0; i < node->servers.count; i++)
         fingerprint = hash_text(fingerprint, node->servers.hosts[i]);
     if (contact->config_fingerprint != fingerprint || now() >= contact->config_fetched + lifetime)

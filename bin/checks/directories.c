@@ -39,11 +39,24 @@ static bool spool_is_usable(Node *node, const char *spool) {
     return false;
 }
 
+/* With "+", slurmd is outside the unit's sandbox, and we are in it. */
+static bool spool_is_writable(Node *node, const char *spool) {
+    const char *place = file_exists(spool) ? spool : path_parent(path_tidy(spool));
+
+    if (strchr(node->service.prefix, '+') || !file_is_read_only(place))
+        return true;
+    path_failure(node, spool, -EROFS,
+                 (Finding){CAUSE_DIRECTORY_MISSING, arena_printf("SlurmdSpoolDir, %s,", spool),
+                           "Make its file system writable, or change SlurmdSpoolDir."});
+    return false;
+}
+
 void check_directories(Node *node) {
     const SlurmConfig *config = node->config;
 
     /* Without a log or PID file, slurmd complains and runs on. */
     if (parent_exists(node, "SlurmdSpoolDir", config->spool, true) && spool_is_usable(node, config->spool) &&
+        spool_is_writable(node, config->spool) &&
         parent_exists(node, "SlurmdLogFile", config->log_file, false) &&
         (node->options.systemd || parent_exists(node, "SlurmdPidFile", config->pid_file, false)))
         node_passed(node, arena_printf("The spool directory is %s", config->spool));

@@ -33,6 +33,15 @@ bool file_exists(const char *path) {
     return file_stat(path, &(struct stat){0}) == 0;
 }
 
+bool file_is_read_only(const char *path) {
+    if (!file_step_begin(path))
+        return false;
+
+    bool read_only = access(path, W_OK) < 0 && errno == EROFS;
+    step_end();
+    return read_only;
+}
+
 uint64_t file_fingerprint(uint64_t hash, const char *path) {
     struct stat status = {0};
 

@@ -17,6 +17,7 @@ bool file_step_begin(const char *path);
 
 int file_stat(const char *path, struct stat *status);
 bool file_exists(const char *path);
+bool file_is_read_only(const char *path); /* by its file system */
 
 /* Mixes into `hash` what changes when the file is replaced, written or removed. */
 uint64_t file_fingerprint(uint64_t hash, const char *path);

@@ -186,11 +186,21 @@ static const char *path_expand(const char *path, const char *node, const char *h
     return text_replace(text_replace(path, "%h", hostname_short(hostname)), "%n", node);
 }
 
+static int dynamic_port(const Options *options, const char *name) {
+    NodeTable own = {0};
+
+    if (!options->future && options->node_line)
+        nodes_add(&own, name, arena_strdup(options->node_line));
+    return own.count > 0 ? nodes_port(&own, name) : 0;
+}
+
 static bool node_fill(const Values *values, const ConfigQuery *query, ConfReader *reader,
                       SlurmConfig *config) {
     const char *name = node_find(&values->nodes, query, config), *host = query->hostname;
     const char *spool = values->SlurmdSpoolDir ?: "/var/spool/slurmd";
-    int port = !name ? -ENOENT : query->options->dynamic ? 0 : nodes_port(&values->nodes, name);
+    int port = !name                     ? -ENOENT
+               : query->options->dynamic ? dynamic_port(query->options, name)
+                                         : nodes_port(&values->nodes, name);
 
     if (port < 0)
         return true;

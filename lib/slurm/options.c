@@ -9,6 +9,7 @@ enum {
     OPTION_OTHER = 0x100,
     OPTION_AUTH_INFO,
     OPTION_CA_CERT_FILE,
+    OPTION_CONF,
     OPTION_CONF_SERVER,
     OPTION_JWKS_FILE,
     OPTION_KEY_FILE,
@@ -34,7 +35,7 @@ static const struct {
     {DAEMON_NONE, 0, {"systemd", no_argument, NULL, OPTION_SYSTEMD}},
     {DAEMON_NONE, 0, {"version", no_argument, NULL, 'V'}},
     {DAEMON_NONE, RELEASE_25_05, {"ca-cert-file", required_argument, NULL, OPTION_CA_CERT_FILE}},
-    {DAEMON_SLURMD, RELEASE_22_05, {"conf", required_argument, NULL, OPTION_OTHER}},
+    {DAEMON_SLURMD, RELEASE_22_05, {"conf", required_argument, NULL, OPTION_CONF}},
     {DAEMON_SLURMD, RELEASE_23_02, {"authinfo", required_argument, NULL, OPTION_AUTH_INFO}},
     {DAEMON_SLURMD, RELEASE_23_11, {"extra", required_argument, NULL, OPTION_OTHER}},
     {DAEMON_SLURMD, RELEASE_23_11, {"instance-id", required_argument, NULL, OPTION_OTHER}},
@@ -83,6 +84,9 @@ static void option_apply(Options *options, int option) {
         break;
     case 'f':
         options->conf_file = optarg;
+        break;
+    case OPTION_CONF:
+        options->node_line = optarg;
         break;
     case OPTION_CONF_SERVER:
         options->conf_server = optarg;

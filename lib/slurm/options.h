@@ -22,6 +22,7 @@ typedef struct Options {
     const char *conf_file;
     const char *conf_server;
     const char *node_name;
+    const char *node_line; /* --conf: what follows a dynamic node's NodeName= */
     const char *log_file;
     const char *auth_info;
     const char *ca_cert_file;

@@ -186,3 +186,34 @@ add_address() {
     on_node touch /run/go
     serves
 }
+
+@test "a spool directory on a read-only file system holds slurmd, whether it exists or not" {
+    cluster
+    edit_slurm_conf 's|^SlurmdSpoolDir=.*|SlurmdSpoolDir=/mnt/d|'
+    local_config
+    disable_unit "$NODE" slurmd
+    booted
+    on_node mount -t tmpfs -o ro none /mnt
+    diagnosed fail directory-missing
+    on_node 'mount -o remount,rw /mnt; mkdir /mnt/d; mount -o remount,ro /mnt'
+    refute on_node timeout 10 slurmd -D
+    on_node systemctl start --no-block slurmd
+    held directory-missing
+    on_node mount -o remount,rw /mnt
+    serves
+}
+
+# bats test_tags=every-suite
+@test "a dynamic node's port is the one in --conf" {
+    only_on trixie forky
+    cluster
+    edit_slurm_conf /^NodeName=/d
+    slurm_conf MaxNodeCount=8 SelectType=select/cons_tres TreeWidth=65533
+    options "-Z --conf-server ctl --conf 'Feature=x port=7001'"
+    disable_unit "$NODE" slurmd
+    booted
+    on_node dnsmasq --no-resolv --port=6818
+    on_node systemctl start slurmd
+    serves
+    says 'Port 7001'
+}
