@@ -25,6 +25,14 @@ static bool state_report(Node *node, bool registered) {
               arena_printf("Make its line in slurm.conf agree with slurmd -C, restart slurmctld and slurmd, "
                            "then run: %s",
                            resume));
+    else if (registered && record->state & (NODE_POWERING_UP | NODE_REBOOT_ISSUED))
+        FOUND(node, NODE_POWER_STATE,
+              arena_printf("The controller has asked for %s to boot, and this host has not booted since",
+                           record->name),
+              "Reboot it; or add -b to slurmd's options, and restart slurmd.");
+    else if (registered && record->state & NODE_POWERING_DOWN)
+        FOUND(node, NODE_POWER_STATE, with_reason(record, "powering down"),
+              arena_printf("Wait for SuspendTimeout, or run: %s", resume));
     else if (record->state & (NODE_DRAIN | NODE_FAIL))
         FOUND(node, NODE_DRAINED, with_reason(record, "drained"), then_resume);
     else if (registered && record->state & NODE_NOT_RESPONDING && !set_down)

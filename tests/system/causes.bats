@@ -310,3 +310,38 @@ load common
     says 'was started by debug.service and has no port open'
     says '^ok +port'
 }
+
+power_saving() {
+    cluster
+    slurm_conf SuspendProgram=/bin/true ResumeProgram=/bin/true SuspendTime=600 SuspendTimeout=300 ResumeTimeout=300
+    configless
+}
+
+node_state_has() { lab on ctl scontrol show node node | grep -q "State=.*$1"; }
+
+# bats test_tags=every-suite
+@test "node-power-state: the controller waits for a boot that has not happened" {
+    only_on bookworm trixie forky
+    power_saving
+    edit_slurm_conf 's/^NodeName=node.*/& State=CLOUD/'
+    disable_unit "$NODE" slurmd
+    booted
+    lab on ctl scontrol update NodeName=node State=POWER_UP
+    within 40 node_state_has POWERING_UP
+    on_node systemctl start slurmd
+    diagnosed fail node-power-state
+    options --conf-server=ctl -b
+    sleep 1
+    on_node systemctl restart slurmd
+    serves
+    verified
+}
+
+@test "node-power-state: the node is powering down" {
+    power_saving
+    boot
+    serves
+    lab on ctl scontrol update NodeName=node State=POWER_DOWN_FORCE
+    within 40 node_state_has POWERING_DOWN
+    diagnosed fail node-power-state
+}
