@@ -17,10 +17,23 @@ static bool holds_start(Node *node, const Finding *finding, Treatment treatment)
     return (by_default && !finding->survivable) || !node_census(node)->has_jobs;
 }
 
+static Treatment treatment_of(const Node *node, Cause cause) {
+    const Order *order = node->order;
+    Treatment treatment = order->settings.treatments[cause];
+
+    if (order->treatments && order->treatments[cause] != TREAT_DEFAULT)
+        return order->treatments[cause];
+
+    /* No setting makes a node registered that cannot talk to its controller. */
+    bool cut_off = streq(node->check, "auth") || streq(node->check, "controller");
+    if (order->purpose == PURPOSE_SERVE && cut_off &&
+        (treatment == TREAT_WARN || order->caller == CALLER_SHELL))
+        return TREAT_DEFAULT;
+    return treatment;
+}
+
 State policy_judge(Node *node, const Finding *finding) {
-    Treatment treatment = node->order->treatments && node->order->treatments[finding->cause] != TREAT_DEFAULT
-                              ? node->order->treatments[finding->cause]
-                              : node->order->settings.treatments[finding->cause];
+    Treatment treatment = treatment_of(node, finding->cause);
     CauseClass class = cause_info(finding->cause)->class;
     bool fails;
 

@@ -143,3 +143,18 @@ in_terminal() { on_node "TERM=xterm script -qec '$*' /dev/null"; }
     [[ $output == *"$(on_node cat /run/systemd/generator/slurmd.service.d/zz-slurmd-wait-ready.conf)"* ]]
     [[ $output == *"override.conf:3 has neither -D nor --systemd"* ]]
 }
+
+@test "wait --registered is not satisfied by Warn= or Ignore= for the controller" {
+    cluster
+    local_config
+    disable_unit "$CTL" slurmctld
+    settings Warn=controller-unreachable
+    boot
+    warned controller-unreachable
+    refute on_node slurmd-wait-ready wait --registered --timeout=1
+    settings Ignore=controller-unreachable
+    refute on_node slurmd-wait-ready wait --registered --timeout=1
+    lab on ctl systemctl start slurmctld
+    on_node slurmd-wait-ready wait --registered --timeout=60
+    node_is_idle
+}
