@@ -12,6 +12,7 @@ typedef enum Phase {
     PHASE_NONE,
     PHASE_HELD,
     PHASE_CLEARED, /* the watcher found nothing, and is starting the unit */
+    PHASE_RETRIED, /* it is starting the unit although something holds, for the site's ExecStartPre= */
     PHASE_PASSED,
     PHASE_DIED,
     PHASE_FAULTED, /* it died, and a check says why */

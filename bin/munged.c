@@ -4,6 +4,7 @@
 
 #include "base/path.h"
 #include "base/user.h"
+#include "slurm/munge-unit.h"
 #include "systemd/environment.h"
 
 #define KEY_SIZE_MIN 32

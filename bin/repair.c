@@ -32,6 +32,8 @@ static usec_t munge_repair(Waiter *waiter, const Repair *repair) {
                                     : "Starting %s again: its key has changed since it failed.",
                                 repair->unit));
 
+    manager_reset_failed(repair->unit);
+
     int r = restart ? manager_try_restart(repair->unit) : manager_start(repair->unit);
     if (r < 0) {
         announce_event(unit, LOG_WARNING,

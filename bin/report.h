@@ -36,7 +36,7 @@ typedef enum RepairKind {
 /* What would help. Checks only propose it. */
 typedef struct Repair {
     RepairKind kind;
-    char unit[32];
+    char unit[256];
     usec_t key_changed; /* on the wall clock */
     size_t count;
     struct {
@@ -52,6 +52,7 @@ typedef struct Report {
     uint64_t command;   /* a hash of ExecStart= as the files have it; 0 unless that is the daemon */
     pid_t awaited;      /* a process whose end would change the verdict, or 0 */
     usec_t retry_at;    /* when a remembered answer expires, or 0 */
+    bool prepares;      /* the site has an ExecStartPre= of its own, which may make what is missing */
     Repair repair;
     size_t count;
     Result results[RESULTS_MAX];

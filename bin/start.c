@@ -14,6 +14,7 @@ void start_note_report(Waiter *waiter) {
         }
 }
 
-const char *watcher_unit(const char *unit) {
-    return arena_printf(WATCHER_PREFIX "%s", unit);
+void watcher_start(const char *unit) {
+    if (geteuid() == 0)
+        manager_start(arena_printf(WATCHER_PREFIX "%s", unit));
 }

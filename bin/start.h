@@ -7,5 +7,5 @@
 /* Keeps what later steps need of the report that lets a start go ahead. */
 void start_note_report(Waiter *waiter);
 
-/* The unit that watches over `unit`. */
-const char *watcher_unit(const char *unit);
+/* Starts the unit that watches over `unit`, which only root can. */
+void watcher_start(const char *unit);

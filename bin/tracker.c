@@ -68,7 +68,8 @@ static void adopt(Tracker *tracker, const Process *daemon, bool listening) {
 
     /* systemd gets no exit status from the child of a wrapper that stays, and Restart= goes by that. */
     bool suitable = daemon->parent == 1 || (listening && (!restart || streq(restart, "no")));
-    if (tracker->adopts && suitable && daemon->pid != tracker->main_pid) {
+    if (tracker->adopts && suitable && daemon->pid != tracker->main_pid &&
+        !service_shelters_jobs(&tracker->service, &tracker->unit)) {
         sd_notifyf(0, "MAINPID=%d", daemon->pid);
         tracker->main_pid = daemon->pid;
     }

@@ -80,7 +80,7 @@ int verb_gate(const Arguments *arguments) {
         memory->was_enabled = false;
         /* After the watcher, see the situation as it does, and keep what it has learnt of how slow things
          * are. */
-        if (memory->phase == PHASE_CLEARED)
+        if (memory->phase == PHASE_CLEARED || memory->phase == PHASE_RETRIED)
             waiter_ask_state(&waiter);
         else
             memset(memory->patience, 0, sizeof(memory->patience));
@@ -88,6 +88,7 @@ int verb_gate(const Arguments *arguments) {
             announce_result(arguments->unit, LOG_ERR, "Failing this start; it is made again when this clears",
                             waiter.failure);
             memory_save(arguments->unit, memory, PHASE_HELD);
+            watcher_start(arguments->unit); /* before systemd 254, OnFailure= waits for Restart= to give up */
             return EXIT_NOT_READY;
         }
         start_note_report(&waiter);

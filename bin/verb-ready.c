@@ -74,8 +74,8 @@ static void start_finish(Waiter *waiter) {
                         report_root_cause(waiter->report));
     announce_status(0, status_running(waiter));
     memory_save(unit, waiter->memory, settled ? PHASE_SETTLED : PHASE_UNREGISTERED);
-    if (!settled && geteuid() == 0)
-        manager_start(watcher_unit(unit));
+    if (!settled)
+        watcher_start(unit);
 }
 
 int verb_ready(const Arguments *arguments) {

@@ -22,7 +22,7 @@ static void death_explain(Waiter *waiter, const char *result) {
 
     /* The fault may have come back since the gate looked. */
     contact_forget(&waiter->memory->contact);
-    if (waiter_look(waiter, now() + LOOK_TIME) && waiter->failure) {
+    if (waiter_look(waiter, now() + LOOK_TIME) && waiter->failure && !*waiter->state.failed_step) {
         announce_changes(waiter);
         announce_status(0, status_waiting(waiter));
         memory_save(unit, waiter->memory, PHASE_FAULTED);
@@ -34,9 +34,11 @@ static void death_explain(Waiter *waiter, const char *result) {
                       : code                   ? arena_printf("died of SIG%s", status)
                                                : "did not start";
     const Result *hint = likeliest_reason(waiter->report);
+    const char *step = waiter->state.failed_step;
+    const char *what = *step ? arena_printf("The unit's %s", step)
+                             : arena_printf("%s %s", waiter->report->daemon ?: "The daemon", how);
     Result failure = result_make("last-start", STATE_FAIL, CAUSE_START_FAILED,
-                                 arena_printf("%s %s%s%s", waiter->report->daemon ?: "The daemon", how,
-                                              hint ? ". " : "", hint ? hint->message : ""),
+                                 arena_printf("%s%s%s", what, hint ? ". " : "", hint ? hint->message : ""),
                                  arena_printf("Read its own words: journalctl -u %s -n 30", unit));
     announce_result(unit, LOG_ERR, "Failed", &failure);
     announce_status(0, arena_printf("Failed: %s", result_line(&failure, 0)));

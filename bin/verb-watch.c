@@ -2,6 +2,7 @@
  * unregistered it keeps that daemon's status line true. It ends at registration; a stop of the unit ends it
  * through PartOf=. */
 
+#include <sysexits.h>
 #include <syslog.h>
 
 #include "announce.h"
@@ -28,8 +29,11 @@ typedef struct Watch {
     usec_t idle;
 } Watch;
 
+/* To systemd, the wait for a restart is the beginning of the next start. */
 static bool memory_is_current(const Watch *watch) {
-    return watch->waiter.memory->phase_began >= watch->waiter.state.start_began;
+    const UnitState *state = &watch->waiter.state;
+
+    return state->awaits_restart || watch->waiter.memory->phase_began >= state->start_began;
 }
 
 /* Takes in how the unit's latest start went. */
@@ -106,19 +110,28 @@ static bool unit_start(Watch *watch) {
     }
 
     /* Someone may have stepped in during the pass. */
-    if (manager_unit_state(unit, &state) < 0 || state.has_job || state.start_began != watch->start_seen)
+    if (manager_unit_state(unit, &state) < 0 || state.has_job || state.start_began != watch->start_seen ||
+        state.awaits_restart != waiter->state.awaits_restart)
         return true;
 
+    bool cleared = watch->fault_seen && !waiter->failure;
     announce_event(unit, LOG_NOTICE,
-                   watch->fault_seen ? "Nothing holds the start any more; starting the unit."
-                                     : "Trying the start again.");
+                   cleared ? "Nothing holds the start any more; starting the unit."
+                           : "Trying the start again.");
     start_note_report(waiter);
     waiter->memory->was_enabled = watch->was_enabled;
-    memory_save(unit, waiter->memory, PHASE_CLEARED);
+    memory_save(unit, waiter->memory, waiter->failure ? PHASE_RETRIED : PHASE_CLEARED);
     watch->requested = now();
-    manager_start(unit);
 
-    watch->retry_after = watch->fault_seen ? RETRY_FIRST : MIN(2 * watch->retry_after, RETRY_MAX);
+    /* Starts that were held must not use up the site's start limit, nor its RestartSec= delay this one. */
+    if (cleared)
+        manager_reset_failed(unit);
+    if (state.awaits_restart)
+        manager_restart(unit);
+    else
+        manager_start(unit);
+
+    watch->retry_after = cleared ? RETRY_FIRST : MIN(2 * watch->retry_after, RETRY_MAX);
     watch->fault_seen = false;
     watch->retry_at = now() + watch->retry_after;
     return true;
@@ -133,28 +146,40 @@ static bool start_await(Watch *watch) {
     announce_changes(waiter);
     watch->fault_seen = watch->fault_seen || waiter->failure;
 
-    bool may_act = !waiter->failure || waiter->report->repair.kind != REPAIR_NONE;
-    if ((may_act || now() >= watch->wanted_until) && !is_still_wanted(watch))
+    bool repairs = waiter->report->repair.kind != REPAIR_NONE;
+    if ((repairs || now() >= watch->wanted_until) && !is_still_wanted(watch))
         return false;
 
     usec_t due = repair_advance(waiter);
-    if (!waiter->failure && due == FOREVER &&
-        (watch->fault_seen || waiter->report->situation != memory->situation || now() >= watch->retry_at))
-        return unit_start(watch);
+    usec_t retry_at = !waiter->failure || waiter->report->prepares ? watch->retry_at : FOREVER;
+    bool mended = !waiter->failure && (watch->fault_seen || waiter->report->situation != memory->situation);
+    if (due == FOREVER && (mended || now() >= retry_at))
+        return is_still_wanted(watch) && unit_start(watch);
 
     announce_status(0, waiter->failure
                            ? status_waiting(waiter)
                            : "No check explains the failure; waiting for a change, or to try again.");
-    waiter_pause(waiter, waiter->failure ? due : MIN(due, watch->retry_at));
+    waiter_pause(waiter, due == FOREVER ? retry_at : due);
     return true;
+}
+
+/* Whether the gate has failed the start, and the site's Restart= is in no hurry. */
+static bool is_held_between_restarts(const Waiter *waiter) {
+    static Memory latest;
+
+    if (!waiter->state.awaits_restart || now() < waiter->state.start_began + RETRY_SPACING)
+        return false;
+    memory_load(waiter->order.unit, &latest);
+    return latest.phase == PHASE_HELD;
 }
 
 static bool watch_round(Watch *watch) {
     const UnitState *state = &watch->waiter.state;
     int r = waiter_ask_state(&watch->waiter);
     bool active = streq(state->active, "active"), failed = streq(state->active, "failed");
+    bool busy = state->has_job || (unit_state_is_live(state) && !is_held_between_restarts(&watch->waiter));
 
-    if (r < 0 || (!active && (unit_state_is_live(state) || state->has_job))) {
+    if (r < 0 || (!active && busy)) {
         /* A start or a stop is under way, and has its own checks. */
         watch->idle = MIN(watch->idle * 3 / 2 + 10 * MSEC, SEC);
         sleep_until(now() + watch->idle);
@@ -179,7 +204,7 @@ static bool watch_round(Watch *watch) {
 int verb_watch(const Arguments *arguments) {
     static Watch watch = {.start_seen = -1, .retry_after = RETRY_FIRST};
 
-    waiter_exit_on_signal(0);
+    waiter_exit_on_signal(EX_TEMPFAIL); /* its unit restarts on that, unless it is being stopped */
     waiter_init(&watch.waiter, arguments->unit, PURPOSE_START, CALLER_WATCHER);
     watch.was_enabled = manager_unit_enablement(arguments->unit) == UNIT_ENABLED;
     while (watch_round(&watch))

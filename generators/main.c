@@ -12,6 +12,7 @@
 #include "base/worker.h"
 #include "build-config.h"
 #include "plan.h"
+#include "slurm/munge-unit.h"
 
 #define NAME "slurmd-wait-ready-generator"
 

@@ -39,19 +39,13 @@ static void reason(const Draft *draft, const char *text) {
     line(draft, "\n# %s", text_sanitize(arena_strdup(text)));
 }
 
-static bool runs_in_foreground(const Service *service) {
-    Options options = options_parse(service->daemon, RELEASE_UNKNOWN, service->words);
-
-    return options.foreground || options.systemd;
-}
-
 static bool type_is_plain(const Service *service) {
     return streq(service->type, "simple") || streq(service->type, "exec");
 }
 
 bool plan_needs_facts(const Service *service) {
     return service->direct && !service_notifies(service) &&
-           !(type_is_plain(service) && runs_in_foreground(service));
+           !(type_is_plain(service) && service_runs_in_foreground(service));
 }
 
 /* Returns whether a condition was relaxed. */
@@ -95,15 +89,28 @@ static void dependencies_plan(const Draft *draft) {
     }
 }
 
+static bool repairs_type(const Draft *draft) {
+    return draft->direct && draft->enforce && service_is_repairable(draft->service, draft->unit);
+}
+
+/* A command of the site's that is not told the daemon's PID may look for it in slurmd's PID file. */
+static bool may_read_pid_file(const Unit *unit) {
+    Strings keys = strings_split("ExecStartPost ExecReload ExecStop", " ");
+
+    LIST_FOREACH(key, keys) {
+        Assignments commands = unit_list(unit, "Service", *key);
+
+        LIST_FOREACH(command, commands)
+            if (!strstr(command->value, "MAINPID"))
+                return true;
+    }
+    return false;
+}
+
 static void type_plan(const Draft *draft) {
     const Service *service = draft->service;
     const Assignment *exec = service->exec_line;
-    bool foreground = runs_in_foreground(service);
-
-    /* With "@", the second word is the daemon's argv[0], which the shim cannot pass on. */
-    bool repairs = draft->direct && draft->enforce && !service_notifies(service) &&
-                   (foreground || !strchr(service->prefix, '@'));
-    bool shim = repairs && !foreground;
+    bool repairs = repairs_type(draft), shim = repairs && !service_runs_in_foreground(service);
 
     /* systemd keeps hold of a forking daemon only through its PID file, and a reload must not end that. */
     bool keeps_pid_file =
@@ -115,7 +122,8 @@ static void type_plan(const Draft *draft) {
                                    daemon_name(service->daemon)));
         line(draft, "Type=simple");
     }
-    if (repairs && unit_boolean(draft->unit, "Service", "RemainAfterExit", false)) {
+    if (repairs && unit_boolean(draft->unit, "Service", "RemainAfterExit", false) &&
+        !service_shelters_jobs(service, draft->unit)) {
         reason(draft, "The unit is active only while the daemon runs.");
         line(draft, "RemainAfterExit=no");
     }
@@ -128,13 +136,19 @@ static void type_plan(const Draft *draft) {
                arena_printf("%s:%u has neither -D nor --systemd. One is added, unless the options bring it.",
                             exec->file, exec->line));
         line(draft, "ExecStart=\nExecStart=%s" COMMAND_PATH " %s -- %s", service->prefix,
-             keeps_pid_file ? "exec --pid-file" : "exec", copied(exec->value + strlen(service->prefix)));
+             keeps_pid_file || may_read_pid_file(draft->unit) ? "exec --pid-file" : "exec",
+             copied(exec->value + strlen(service->prefix)));
         if (!unit_value(draft->unit, "Service", "SyslogIdentifier"))
             line(draft, "SyslogIdentifier=%s", daemon_name(service->daemon));
     }
 }
 
 static void steps_plan(const Draft *draft, bool relaxed) {
+    /* Under the site's own Type=, these run once the daemon has initialised. */
+    Assignments later = repairs_type(draft) && !type_is_plain(draft->service)
+                            ? unit_list(draft->unit, "Service", "ExecStartPost")
+                            : (Assignments){0};
+
     reason(draft, "Check before the start, and finish it once the daemon serves. Both show their findings as "
                   "the status.");
     if (!streq(unit_value(draft->unit, "Service", "NotifyAccess"), "all"))
@@ -142,12 +156,19 @@ static void steps_plan(const Draft *draft, bool relaxed) {
     if (relaxed)
         line(draft, "ExecCondition=" COMMAND_PATH " condition --unit=%%n");
     line(draft, "ExecStartPre=" COMMAND_PATH " gate --unit=%%n");
+    if (later.count > 0)
+        line(draft, "ExecStartPost=");
     line(draft, "ExecStartPost=-" COMMAND_PATH " ready --unit=%%n");
     if (draft->enforce && !(draft->direct && service_notifies(draft->service)))
         line(draft, "ExecStartPost=" COMMAND_PATH " confirm --unit=%%n");
     /* After ExecStopPost= systemd waits for the main process to end, which in this mode it need not. */
     if (!streq(unit_value(draft->unit, "Service", "KillMode"), "none"))
         line(draft, "ExecStopPost=-" COMMAND_PATH " stopped --unit=%%n");
+
+    if (later.count > 0)
+        reason(draft, "The site's own steps still come after the daemon is up.");
+    LIST_FOREACH(command, later)
+        line(draft, "ExecStartPost=%s", copied(command->value));
 }
 
 static void limits_plan(const Draft *draft) {

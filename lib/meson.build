@@ -3,8 +3,8 @@ cause_sources = files(
 )
 generator_sources = cause_sources + files(
   'base/clock.c', 'base/file.c', 'base/path.c', 'base/process.c', 'base/step.c', 'base/watch.c',
-  'base/worker.c', 'policy/settings.c', 'slurm/options.c', 'slurm/service.c', 'systemd/drop-ins.c',
-  'systemd/specifiers.c', 'systemd/syntax.c', 'systemd/unit.c',
+  'base/worker.c', 'policy/settings.c', 'slurm/munge-unit.c', 'slurm/options.c', 'slurm/service.c',
+  'systemd/drop-ins.c', 'systemd/specifiers.c', 'systemd/syntax.c', 'systemd/unit.c',
 )
 library_sources = generator_sources + files(
   'base/address.c', 'base/hung.c', 'base/listeners.c', 'base/mounts.c', 'base/scan.c', 'base/spawn.c',

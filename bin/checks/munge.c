@@ -1,15 +1,22 @@
 /* Why munged is not there, or why its credentials are refused. */
 
 #include "../munged.h"
+#include "base/mounts.h"
 #include "base/path.h"
 #include "base/step.h"
 #include "checks.h"
 
-/* By ctime: a copy keeps its mtime, and a change of owner or mode counts. */
+/* By ctime: a copy keeps its mtime, and a change of owner or mode counts. So does the mount that brings it.
+ */
 static usec_t change_time(const char *path) {
     struct stat status;
 
-    return file_stat(path, &status) == 0 ? timespec_usec(status.st_ctim) : 0;
+    if (file_stat(path, &status) < 0)
+        return 0;
+
+    const Mount *mount = *path == '/' ? mounts_holding(mounts_current(), path) : NULL;
+    usec_t mounted = mount ? manager_mount_time(mount_unit_name(mount->path)) : 0;
+    return MAX(timespec_usec(status.st_ctim), mounted);
 }
 
 static const Repair *repair_make(RepairKind kind, const Munged *munged, usec_t key_changed) {

@@ -19,8 +19,9 @@ static const char * override(const Node *node, const char *type, const char *fla
 
     /* Without backslashes, which `systemctl status` would not show. */
     return arena_printf(
-        "Run: mkdir -p %s && (echo '[Service]'; echo Type=%s%s%s) >%s/%s && systemctl daemon-reload",
+        "Run: mkdir -p %s && (echo '[Service]'; echo Type=%s%s%s%s) >%s/%s && systemctl daemon-reload",
         directory, type, unit_value(&node->unit, "Service", "PIDFile") ? "; echo PIDFile=" : "",
+        service_shelters_jobs(service, &node->unit) ? "; echo KillMode=process" : "",
         flag ? arena_printf("; echo ExecStart=; echo %s", text_shell_quote(exec)) : "", directory,
         text_shell_quote(file));
 }
@@ -28,7 +29,8 @@ static const char * override(const Node *node, const char *type, const char *fla
 static void mismatch(Node *node, const char *message) {
     const Options *options = &node->options;
     bool can_notify = node->program.release >= RELEASE_23_11;
-    bool compensated = node->order->settings.mode == MODE_ENFORCE && !node->unit.vetoed;
+    bool compensated = node->order->settings.mode == MODE_ENFORCE && !node->unit.vetoed &&
+                       service_is_repairable(&node->service, &node->unit);
 
     FOUND(node, UNIT_MISMATCH,
           arena_printf("%s%s", message, compensated ? "; slurmd-wait-ready compensates" : ""),

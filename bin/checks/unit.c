@@ -75,6 +75,8 @@ void check_unit(Node *node) {
               .advisory = node->order->caller != CALLER_SHELL);
         return;
     }
+    node->report->prepares = unit_value(&node->unit, "Service", "ExecStartPre");
+
     /* In the other forms, the first word need not be the same in systemd's answer. */
     if (r == 0 && node->service.direct && *node->service.words.items[0] == '/' &&
         !strchr(node->service.prefix, '@'))

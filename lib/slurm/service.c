@@ -63,16 +63,33 @@ bool service_notifies(const Service *service) {
            options_parse(service->daemon, RELEASE_UNKNOWN, service->words).systemd;
 }
 
+bool service_runs_in_foreground(const Service *service) {
+    Options options = options_parse(service->daemon, RELEASE_UNKNOWN, service->words);
+
+    return options.foreground || options.systemd;
+}
+
+bool service_is_repairable(const Service *service, const Unit *unit) {
+    /* With "@", the second word is the daemon's argv[0], which the shim cannot pass on. A notify unit whose
+     * daemon forks never comes up, so it has no jobs to lose. */
+    bool takes_shim = !strchr(service->prefix, '@') &&
+                      (!service_shelters_jobs(service, unit) || text_after(service->type, "notify"));
+
+    return !service_notifies(service) && (takes_shim || service_runs_in_foreground(service));
+}
+
+bool service_shelters_jobs(const Service *service, const Unit *unit) {
+    const char *mode = unit_value(unit, "Service", "KillMode");
+
+    return service->daemon == DAEMON_SLURMD && unit_boolean(unit, "Service", "RemainAfterExit", false) &&
+           !streq(mode, "process") && !streq(mode, "none");
+}
+
 const char *condition_config_path(const Assignment *condition) {
     return streq(condition->key, "ConditionPathExists") && *condition->value == '/' &&
                    streq(path_name(condition->value), "slurm.conf") && !strchr(condition->value, '%')
                ? condition->value
                : NULL;
-}
-
-const char *munge_unit_name(const UnitPath *path) {
-    return !unit_exists(path, "munge.service") && unit_exists(path, "munged.service") ? "munged.service"
-                                                                                      : "munge.service";
 }
 
 const char *service_program(const Service *service, const char *root) {

@@ -26,11 +26,19 @@ void service_set_words(Service *service, Strings words, bool understood);
 /* Whether Type= and the unit's literal flags make systemd wait for the daemon's own notification. */
 bool service_notifies(const Service *service);
 
+/* Whether those flags keep the daemon from forking. */
+bool service_runs_in_foreground(const Service *service);
+
+/* For a unit that calls the daemon directly: whether to make it Type=simple, with the daemon in the
+ * foreground. */
+bool service_is_repairable(const Service *service, const Unit *unit);
+
+/* Whether only RemainAfterExit= keeps systemd from killing the jobs when the daemon ends. Making the daemon
+ * the main process of such a unit would cost them at its first crash. */
+bool service_shelters_jobs(const Service *service, const Unit *unit);
+
 /* The path in a plain ConditionPathExists= on slurm.conf, or NULL if `condition` is any other. */
 const char *condition_config_path(const Assignment *condition);
-
-/* The name of munge's unit on this host. */
-const char *munge_unit_name(const UnitPath *path);
 
 /* Finds a program as systemd does, if its path is not absolute. */
 const char *service_program(const Service *service, const char *root);

@@ -1,6 +1,7 @@
 #include "systemd/manager.h"
 
 #include <limits.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <systemd/sd-bus.h>
 
@@ -11,6 +12,7 @@
 
 #define SERVICE "org.freedesktop.systemd1"
 #define MANAGER SERVICE, "/org/freedesktop/systemd1", SERVICE ".Manager"
+#define UNITS "/org/freedesktop/systemd1/unit"
 
 typedef struct Answer {
     int status;
@@ -18,6 +20,7 @@ typedef struct Answer {
         UnitState state;
         PackedList list;
         char text[256];
+        usec_t time;
     };
 } Answer;
 
@@ -73,16 +76,38 @@ static Strings list_unpack(const PackedList *list) {
     return items;
 }
 
-static void command_read(sd_bus *bus, const char *path, PackedList *command) {
-    sd_bus_message *reply = NULL;
-    char **words = NULL;
+typedef struct Command {
+    const char *program;
+    char **words;
+    int may_fail;
+    uint64_t began;
+    int code, status; /* as in siginfo_t */
+} Command;
 
-    if (sd_bus_get_property(bus, SERVICE, path, SERVICE ".Service", "ExecStart", NULL, &reply,
-                            "a(sasbttttuii)") < 0 ||
-        sd_bus_message_enter_container(reply, 'a', NULL) <= 0 ||
-        sd_bus_message_enter_container(reply, 'r', NULL) <= 0 || sd_bus_message_skip(reply, "s") < 0 ||
-        sd_bus_message_read_strv(reply, &words) < 0 || !list_pack(words, command))
-        command->count = 0;
+static sd_bus_message *commands_open(sd_bus *bus, const char *path, const char *key) {
+    sd_bus_message *reply = NULL;
+    int r = sd_bus_get_property(bus, SERVICE, path, SERVICE ".Service", key, NULL, &reply, "a(sasbttttuii)");
+
+    return r >= 0 && sd_bus_message_enter_container(reply, 'a', NULL) > 0 ? reply : NULL;
+}
+
+static bool commands_next(sd_bus_message *commands, Command *command) {
+    return commands && sd_bus_message_enter_container(commands, 'r', NULL) > 0 &&
+           sd_bus_message_read(commands, "s", &command->program) >= 0 &&
+           sd_bus_message_read_strv(commands, &command->words) >= 0 &&
+           sd_bus_message_read(commands, "bttttuii", &command->may_fail, NULL, &command->began, NULL, NULL,
+                               NULL, &command->code, &command->status) >= 0 &&
+           sd_bus_message_exit_container(commands) >= 0;
+}
+
+static void failed_step_find(sd_bus *bus, const char *path, const char *key, UnitState *state) {
+    sd_bus_message *commands = commands_open(bus, path, key);
+
+    for (Command command; commands_next(commands, &command);)
+        if (!command.may_fail && command.code == CLD_EXITED && command.status != 0 &&
+            (usec_t)command.began >= state->start_began && !streq(command.program, COMMAND_PATH))
+            TEXT_COPY(state->failed_step,
+                      arena_printf("%s=%s exited with status %d", key, command.program, command.status));
 }
 
 static int property_read(sd_bus *bus, const char *path, const char *interface, const char *name,
@@ -96,12 +121,13 @@ static int property_read(sd_bus *bus, const char *path, const char *interface, c
 
 static int question_state(sd_bus *bus, const char *unit, Answer *answer) {
     UnitState *state = &answer->state;
-    const char *active = NULL, *result = NULL, *id = NULL, *job_path = NULL, *job_type = NULL;
+    const char *active = NULL, *sub = NULL, *result = NULL, *id = NULL, *job_path = NULL, *job_type = NULL;
+    Command command;
     uint64_t became_active = 0;
     uint32_t job = 0;
     int condition = 0;
     char *path;
-    int r = sd_bus_path_encode("/org/freedesktop/systemd1/unit", unit, &path);
+    int r = sd_bus_path_encode(UNITS, unit, &path);
 
     /* The job comes first: a start that ends between two of these questions must not look like none. */
     const struct {
@@ -125,13 +151,24 @@ static int question_state(sd_bus *bus, const char *unit, Answer *answer) {
     if (job)
         property_read(bus, job_path, "Job", "JobType", "s", &job_type, NULL);
 
-    if (r >= 0)
-        command_read(bus, path, &state->command);
+    if (r < 0)
+        return r;
+
+    if (commands_next(commands_open(bus, path, "ExecStart"), &command) &&
+        !list_pack(command.words, &state->command))
+        state->command.count = 0;
+    if (streq(active, "activating"))
+        property_read(bus, path, "Unit", "SubState", "s", &sub, NULL);
+    if (!streq(result, "success")) {
+        failed_step_find(bus, path, "ExecStartPre", state);
+        failed_step_find(bus, path, "ExecStartPost", state);
+    }
 
     TEXT_COPY(state->active, active);
     TEXT_COPY(state->result, result);
     TEXT_COPY(state->id, id);
     state->has_job = job;
+    state->awaits_restart = streq(sub, "auto-restart");
     state->stop_queued = streq(job_type, "stop");
     if (condition)
         state->condition_failed = 0;
@@ -186,9 +223,34 @@ int manager_unit_enablement(const char *unit) {
                                                 : UNIT_DISABLED;
 }
 
+static int question_mount_time(sd_bus *bus, const char *unit, Answer *answer) {
+    char *path;
+    int r = sd_bus_path_encode(UNITS, unit, &path);
+
+    return r < 0 ? r : property_read(bus, path, "Unit", "InactiveExitTimestamp", "t", &answer->time, NULL);
+}
+
+usec_t manager_mount_time(const char *unit) {
+    Answer answer;
+
+    return ask(question_mount_time, unit, &answer) == 0 ? answer.time : 0;
+}
+
+static int question_reset_failed(sd_bus *bus, const char *unit, Answer *answer) {
+    return sd_bus_call_method(bus, MANAGER, "ResetFailedUnit", NULL, NULL, "s", unit);
+}
+
+int manager_reset_failed(const char *unit) {
+    return ask(question_reset_failed, unit, &(Answer){0});
+}
+
 /* Mode "fail" leaves a stop that is already queued in force. */
 static int question_start(sd_bus *bus, const char *unit, Answer *answer) {
     return sd_bus_call_method(bus, MANAGER, "StartUnit", NULL, NULL, "ss", unit, "fail");
+}
+
+static int question_restart(sd_bus *bus, const char *unit, Answer *answer) {
+    return sd_bus_call_method(bus, MANAGER, "RestartUnit", NULL, NULL, "ss", unit, "fail");
 }
 
 static int question_try_restart(sd_bus *bus, const char *unit, Answer *answer) {
@@ -197,6 +259,10 @@ static int question_try_restart(sd_bus *bus, const char *unit, Answer *answer) {
 
 int manager_start(const char *unit) {
     return ask(question_start, unit, &(Answer){0});
+}
+
+int manager_restart(const char *unit) {
+    return ask(question_restart, unit, &(Answer){0});
 }
 
 int manager_try_restart(const char *unit) {

@@ -25,7 +25,9 @@ typedef struct UnitState {
     usec_t start_began;      /* of the latest start, or 0 */
     usec_t start_began_wall; /* the same on the wall clock */
     bool start_succeeded;
-    PackedList command; /* the ExecStart= that systemd has loaded; empty if it is too long */
+    bool awaits_restart;   /* RestartSec= is running */
+    char failed_step[256]; /* a sentence, if a command of the site's ended the latest start */
+    PackedList command;    /* the ExecStart= that systemd has loaded; empty if it is too long */
 } UnitState;
 
 int manager_unit_state(const char *unit, UnitState *state);
@@ -48,8 +50,15 @@ typedef enum Enablement {
 /* Returns an Enablement. */
 int manager_unit_enablement(const char *unit);
 
+/* When systemd saw the mount come, on the wall clock; 0 if it does not say. */
+usec_t manager_mount_time(const char *unit);
+
+/* Lets a unit start that has reached its start limit. */
+int manager_reset_failed(const char *unit);
+
 /* These queue a job and do not wait for it. */
 int manager_start(const char *unit);
+int manager_restart(const char *unit);
 int manager_try_restart(const char *unit);
 
 /* What DefaultEnvironment= and `systemctl set-environment` give every service. */

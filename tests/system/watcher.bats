@@ -306,3 +306,35 @@ is_traced() { on_node "grep -q '^TracerPid:.[1-9]' /proc/$1/status"; }
     serves
     [[ $(unit MainPID) == "$pid" ]]
 }
+
+@test "a key that arrives with a mount is a new key, whether munged has failed or holds another" {
+    local before
+    for before in 'rm munge.key' 'head -c 128 /dev/urandom >munge.key'; do
+        cluster
+        configless
+        cp -a "$NODE/etc/munge" "$NODE/srv/"
+        (cd "$NODE/etc/munge" && eval "$before")
+        boot
+        held 'munge-key-missing|munge-key-mismatch'
+        on_node mount --bind /srv/munge /etc/munge
+        serves 30
+    done
+}
+
+# bats test_tags=every-suite
+@test "a stray SIGTERM does not end the watcher, and a stop does not fail it" {
+    local watcher=slurmd-wait-ready-watch@slurmd
+    watcher_waits() { UNIT=$watcher status_names path-missing; }
+    cluster
+    local_config
+    settings TimeoutSec=1 Path=/run/go
+    boot
+    gives_up
+    within 10 watcher_waits
+    on_node systemctl stop slurmd
+    UNIT=$watcher within 5 unit_is inactive
+    refute on_node systemctl start slurmd
+    within 10 watcher_waits
+    on_node "kill $(UNIT=$watcher unit MainPID); sleep 0.5; touch /run/go"
+    serves 15
+}

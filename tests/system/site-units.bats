@@ -1,0 +1,149 @@
+#!/usr/bin/env bats
+# Units with commands, limits and a munge of the site's own.
+
+load common
+
+# own_unit LINE...: a hand-written unit in place of the package's
+own_unit() { printf '%s\n' '[Unit]' After=munge.service '[Service]' "$@" >"$NODE/etc/systemd/system/slurmd.service"; }
+
+# job_outlives_slurmd SIGNAL LINE...
+job_outlives_slurmd() {
+    cluster
+    local_config
+    script "$NODE" /usr/local/bin/launch /usr/sbin/slurmd
+    own_unit RemainAfterExit=yes "${@:2}"
+    boot
+    within 15 node_is_idle
+    within 10 unit_is active
+    start_long_job
+    on_node pkill "-$1" -x slurmd
+    within 10 no_slurmd
+    sleep 1
+    on_node touch /tmp/go
+    within 10 on_node test -e /tmp/done || fail "the job was killed: $(state)"
+}
+
+@test "where only RemainAfterExit= shelters jobs, they outlive a slurmd that is ended" {
+    job_outlives_slurmd TERM Type=forking PIDFile=/run/slurmd.pid ExecStart=/usr/sbin/slurmd
+}
+
+@test "and one that crashes, and the remedy makes it safe to track slurmd" {
+    job_outlives_slurmd KILL Type=oneshot ExecStart=/usr/sbin/slurmd
+    refute says compensates
+    follow_remedy unit-mismatch
+    [[ $(unit KillMode) == process ]]
+}
+
+@test "and one behind a wrapper" {
+    job_outlives_slurmd KILL Type=oneshot ExecStart=/usr/local/bin/launch
+}
+
+# bats test_tags=every-suite
+@test "a forking unit's own commands find slurmd up, and its PID file" {
+    cluster
+    own_unit Type=forking KillMode=process PIDFile=/run/slurmd.pid 'ExecStart=/usr/sbin/slurmd --conf-server ctl' \
+        'ExecStartPost=/usr/bin/scontrol update NodeName=%H Weight=7' \
+        'ExecStartPost=/bin/cp /run/slurmd.pid /run/seen' 'ExecReload=/usr/bin/pkill -HUP -F /run/slurmd.pid'
+    boot
+    serves
+    [[ $(on_node cat /run/seen) == "$(unit MainPID)" ]]
+    lab on ctl scontrol show node node | grep -q Weight=7
+    on_node systemctl reload slurmd
+    sleep 2
+    serves
+}
+
+# bats test_tags=every-suite
+@test "a command of the site's that fails the start is named" {
+    local key
+    for key in ExecStartPre ExecStartPost; do
+        cluster
+        local_config
+        override "$NODE" slurmd '[Service]' "$key=-/bin/false" "$key=/usr/bin/test -e /run/go"
+        boot
+        within 15 journal_has "Failed: The unit's $key=/usr/bin/test exited with status 1"
+        within 10 says "since its $key=/usr/bin/test exited with status 1"
+    done
+}
+
+@test "what only the site's ExecStartPre= can make is waited for by trying again" {
+    cluster
+    edit_slurm_conf 's|^SlurmdSpoolDir=.*|SlurmdSpoolDir=/run/scratch/slurm/d|'
+    local_config
+    override "$NODE" slurmd '[Service]' 'ExecStartPre=-/bin/mkdir /run/scratch/slurm'
+    settings TimeoutSec=1
+    boot
+    gives_up
+    status_names directory-missing
+    on_node mkdir /run/scratch
+    serves 45
+}
+
+# held_by_controller LINE...: a configless node with that override, whose first start has been failed
+held_by_controller() {
+    cluster
+    configless
+    disable_unit "$CTL" slurmctld
+    settings TimeoutSec=1
+    override "$NODE" slurmd "$@"
+    boot
+    within 15 journal_has 'Failing this start'
+}
+
+# bats test_tags=every-suite
+@test "a long RestartSec= does not delay a start that was only held, but applies to a slurmd that dies" {
+    held_by_controller '[Service]' Restart=on-failure RestartSec=300
+    sleep 4
+    lab on ctl systemctl start slurmctld
+    serves 15
+    within 5 nothing_resident
+    on_node systemctl kill -s KILL slurmd
+    sleep 5
+    no_slurmd
+}
+
+# bats test_tags=every-suite
+@test "a stop during RestartSec= is final" {
+    held_by_controller '[Service]' Restart=on-failure RestartSec=300
+    sleep 4
+    on_node systemctl stop slurmd
+    lab on ctl systemctl start slurmctld
+    within 5 nothing_resident
+    sleep 2
+    no_slurmd
+}
+
+# bats test_tags=every-suite
+@test "starts that were held do not use up the start limit" {
+    held_by_controller '[Unit]' StartLimitIntervalSec=600 StartLimitBurst=2 '[Service]' Restart=on-failure
+    within 15 journal_has 'repeated too quickly'
+    lab on ctl systemctl start slurmctld
+    serves 15
+}
+
+@test "munge is started with its new key although it has reached its start limit" {
+    cluster
+    configless
+    : >"$NODE/etc/munge/munge.key"
+    override "$NODE" munge '[Unit]' StartLimitIntervalSec=600 StartLimitBurst=2 '[Service]' Restart=on-failure
+    boot
+    UNIT=munge within 15 journal_has 'repeated too quickly'
+    copy_key "$CTL" "$NODE"
+    serves 15
+}
+
+@test "a munged that the site has enabled under another name keeps its socket" {
+    cluster
+    configless
+    disable_unit "$NODE" munge
+    mkdir "$NODE/opt/munge"
+    cp -a "$NODE/etc/munge/munge.key" "$NODE/opt/munge/"
+    new_key "$NODE"
+    printf '%s\n' '[Service]' Type=forking User=munge RuntimeDirectory=munge 'ExecStartPre=/bin/sleep 0.5' \
+        'ExecStart=/usr/sbin/munged --key-file=/opt/munge/munge.key' >"$NODE/etc/systemd/system/site-munge.service"
+    ln -s ../site-munge.service "$NODE/etc/systemd/system/multi-user.target.wants/"
+    boot
+    serves
+    UNIT=munge unit_is inactive
+    verified
+}
