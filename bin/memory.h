@@ -52,6 +52,9 @@ typedef struct Memory {
     Result warning;              /* from that report, if it is one that a running slurmd is not checked for */
     usec_t repaired_key;         /* the change to munge's key that munged was last started for */
     usec_t patience[CHECKS_MAX]; /* for each check, where it has grown */
+    Cause held_for;              /* by the gate, when it last failed a start */
+    usec_t requested;            /* the watcher's latest start, and its pause until the next */
+    usec_t retry_after;
     Contact contact;
 } Memory;
 

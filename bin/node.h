@@ -59,6 +59,7 @@ typedef struct Node {
     const char *check; /* the one that is running */
     unsigned known;    /* facts */
     bool guessing;     /* we cannot tell what the daemon needs, so only the site's gates may hold it */
+    bool confined;     /* we guess since the unit sees other files, or another network, than we do */
     struct utsname host;
 
     UnitPath unit_path;

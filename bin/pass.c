@@ -1,6 +1,7 @@
 #include "pass.h"
 
 #include "checks/checks.h"
+#include "policy.h"
 
 #define PATIENCE_MAX (54 * SEC)
 /* slurmd's own; an overloaded controller must not be asked more often. */
@@ -132,6 +133,8 @@ void pass_run(const Order *order, Progress *progress, Memory *memory, Report *re
     report->daemon = daemon_name(node.service.daemon);
     if (order->caller != CALLER_SHELL)
         report->situation = situation(&node);
+    if (order->caller == CALLER_WATCHER && order->purpose == PURPOSE_START)
+        report->worth_a_try = policy_allows_try(&node);
     if (order->caller == CALLER_STEP && order->daemon)
         spool_mark(&node);
 }

@@ -7,8 +7,9 @@ static bool enforces(const Order *order) {
 
 static bool holds_start(Node *node, const Finding *finding, Treatment treatment) {
     CauseClass class = cause_info(finding->cause)->class;
+    bool gate_agrees = node->confined && finding->cause == node->memory->held_for;
     bool by_default = (class == CLASS_HOLDS || (class == CLASS_CONTROLLER && node->configless)) &&
-                      !finding->advisory && (!node->guessing || finding->certain);
+                      !finding->advisory && (!node->guessing || finding->certain || gate_agrees);
 
     if (!enforces(node->order) || (!by_default && treatment != TREAT_HOLD))
         return false;
@@ -54,6 +55,12 @@ State policy_judge(Node *node, const Finding *finding) {
     else
         fails = (class < CLASS_WARNS && !finding->advisory) || treatment == TREAT_HOLD;
     return fails ? STATE_FAIL : STATE_WARN;
+}
+
+bool policy_allows_try(Node *node) {
+    /* The site's ExecStartPre= may make what is missing. It may also kill whatever of Slurm still runs. */
+    return (node->confined || unit_value(&node->unit, "Service", "ExecStartPre")) &&
+           node_census(node)->count == 0 && !node_census(node)->has_jobs;
 }
 
 static bool restarts_with(const Unit *unit, const char *other) {

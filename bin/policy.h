@@ -9,3 +9,6 @@
 State policy_judge(Node *node, const Finding *finding);
 
 bool policy_allows_repair(Node *node, const Finding *finding, State state);
+
+/* Whether the watcher may now and then start the unit although something holds. */
+bool policy_allows_try(Node *node);

@@ -52,7 +52,7 @@ typedef struct Report {
     uint64_t command;   /* a hash of ExecStart= as the files have it; 0 unless that is the daemon */
     pid_t awaited;      /* a process whose end would change the verdict, or 0 */
     usec_t retry_at;    /* when a remembered answer expires, or 0 */
-    bool prepares;      /* the site has an ExecStartPre= of its own, which may make what is missing */
+    bool worth_a_try;   /* for the watcher: a start may get past what fails here, and can harm no job */
     Repair repair;
     size_t count;
     Result results[RESULTS_MAX];

@@ -75,6 +75,7 @@ int verb_gate(const Arguments *arguments) {
     Memory *memory = waiter.memory;
     bool cleared = memory->phase == PHASE_CLEARED && now() < memory->phase_began + CLEARANCE_LASTS;
     memory_claim(memory);
+    memory->held_for = CAUSE_NONE;
     if (!cleared) {
         contact_forget(&memory->contact);
         memory->was_enabled = false;
@@ -87,6 +88,7 @@ int verb_gate(const Arguments *arguments) {
         if (!gate_wait(&waiter)) {
             announce_result(arguments->unit, LOG_ERR, "Failing this start; it is made again when this clears",
                             waiter.failure);
+            memory->held_for = waiter.failure->cause;
             memory_save(arguments->unit, memory, PHASE_HELD);
             watcher_start(arguments->unit); /* before systemd 254, OnFailure= waits for Restart= to give up */
             return EXIT_NOT_READY;

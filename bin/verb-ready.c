@@ -73,6 +73,7 @@ static void start_finish(Waiter *waiter) {
         announce_result(unit, LOG_WARNING, waiter->failure ? "Not registered" : "Warning",
                         report_root_cause(waiter->report));
     announce_status(0, status_running(waiter));
+    waiter->memory->requested = 0;
     memory_save(unit, waiter->memory, settled ? PHASE_SETTLED : PHASE_UNREGISTERED);
     if (!settled)
         watcher_start(unit);

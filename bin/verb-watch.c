@@ -22,7 +22,8 @@ typedef struct Watch {
     usec_t start_seen; /* the unit's start that the rest is about */
     bool was_active;
     bool was_enabled;
-    bool fault_seen;  /* something held the start, so there is no reason to wait once it has cleared */
+    bool held;        /* by a check, so there is no reason to wait once that passes */
+    bool quick_try;   /* the failure may have been chance */
     usec_t requested; /* our latest start, or 0 */
     usec_t retry_at, retry_after;
     usec_t wanted_until; /* when to ask again whether the unit has been disabled */
@@ -50,15 +51,15 @@ static void start_review(Watch *watch) {
     if (!memory_is_current(watch)) {
         contact_forget(&memory->contact);
         memory->phase = PHASE_NONE;
-        memory->situation = 0;
+        memory->situation = watch->requested ? memory->situation : 0;
     }
     watch->was_enabled = watch->was_enabled || (memory->phase != PHASE_NONE && memory->was_enabled);
 
     /* A daemon that exits has a reason that is still there. A signal or a timeout deserves one quick try. */
     bool exited = streq(state->result, "exit-code") || streq(state->result, "protocol");
-    watch->fault_seen =
-        memory->phase == PHASE_HELD ||
-        (!watch->requested && (!exited || memory->phase == PHASE_NONE || memory->phase == PHASE_FAULTED));
+    watch->held = memory->phase == PHASE_HELD;
+    watch->quick_try =
+        !watch->requested && (!exited || memory->phase == PHASE_NONE || memory->phase == PHASE_FAULTED);
     watch->retry_at = now() + watch->retry_after;
 }
 
@@ -114,14 +115,16 @@ static bool unit_start(Watch *watch) {
         state.awaits_restart != waiter->state.awaits_restart)
         return true;
 
-    bool cleared = watch->fault_seen && !waiter->failure;
+    bool cleared = watch->held && !waiter->failure;
     announce_event(unit, LOG_NOTICE,
                    cleared ? "Nothing holds the start any more; starting the unit."
                            : "Trying the start again.");
     start_note_report(waiter);
     waiter->memory->was_enabled = watch->was_enabled;
+    waiter->memory->requested = watch->requested = now();
+    waiter->memory->retry_after = watch->retry_after =
+        cleared || watch->quick_try ? RETRY_FIRST : MIN(2 * watch->retry_after, RETRY_MAX);
     memory_save(unit, waiter->memory, waiter->failure ? PHASE_RETRIED : PHASE_CLEARED);
-    watch->requested = now();
 
     /* Starts that were held must not use up the site's start limit, nor its RestartSec= delay this one. */
     if (cleared)
@@ -131,8 +134,7 @@ static bool unit_start(Watch *watch) {
     else
         manager_start(unit);
 
-    watch->retry_after = cleared ? RETRY_FIRST : MIN(2 * watch->retry_after, RETRY_MAX);
-    watch->fault_seen = false;
+    watch->held = watch->quick_try = false;
     watch->retry_at = now() + watch->retry_after;
     return true;
 }
@@ -144,15 +146,18 @@ static bool start_await(Watch *watch) {
     waiter->order.purpose = PURPOSE_START;
     waiter_look(waiter, FOREVER);
     announce_changes(waiter);
-    watch->fault_seen = watch->fault_seen || waiter->failure;
+    watch->held = watch->held || waiter->failure;
+    if (waiter->order.settings.mode != MODE_ENFORCE && !watch->held)
+        return false;
 
     bool repairs = waiter->report->repair.kind != REPAIR_NONE;
     if ((repairs || now() >= watch->wanted_until) && !is_still_wanted(watch))
         return false;
 
     usec_t due = repair_advance(waiter);
-    usec_t retry_at = !waiter->failure || waiter->report->prepares ? watch->retry_at : FOREVER;
-    bool mended = !waiter->failure && (watch->fault_seen || waiter->report->situation != memory->situation);
+    usec_t retry_at = !waiter->failure || waiter->report->worth_a_try ? watch->retry_at : FOREVER;
+    bool mended = !waiter->failure &&
+                  (watch->held || watch->quick_try || waiter->report->situation != memory->situation);
     if (due == FOREVER && (mended || now() >= retry_at))
         return is_still_wanted(watch) && unit_start(watch);
 
@@ -207,6 +212,13 @@ int verb_watch(const Arguments *arguments) {
     waiter_exit_on_signal(EX_TEMPFAIL); /* its unit restarts on that, unless it is being stopped */
     waiter_init(&watch.waiter, arguments->unit, PURPOSE_START, CALLER_WATCHER);
     watch.was_enabled = manager_unit_enablement(arguments->unit) == UNIT_ENABLED;
+
+    /* A restart of the unit restarts its watcher too, which must not set off a new round of tries. */
+    const Memory *memory = watch.waiter.memory;
+    if (memory->requested && now() < memory->requested + 2 * memory->retry_after) {
+        watch.requested = memory->requested;
+        watch.retry_after = memory->retry_after;
+    }
     while (watch_round(&watch))
         continue;
     return 0;

@@ -93,7 +93,14 @@ static bool repairs_type(const Draft *draft) {
     return draft->direct && draft->enforce && service_is_repairable(draft->service, draft->unit);
 }
 
-/* A command of the site's that is not told the daemon's PID may look for it in slurmd's PID file. */
+static bool runs_system_program(const char *command) {
+    const char *program = command + strspn(command, EXEC_PREFIXES);
+    const char *rest = text_after(program, "/usr") ?: program;
+
+    return *program != '/' || text_after(rest, "/bin/") || text_after(rest, "/sbin/");
+}
+
+/* Whether a command of the unit speaks of a PID file, or is a program of the site's own. */
 static bool may_read_pid_file(const Unit *unit) {
     Strings keys = strings_split("ExecStartPost ExecReload ExecStop", " ");
 
@@ -101,7 +108,7 @@ static bool may_read_pid_file(const Unit *unit) {
         Assignments commands = unit_list(unit, "Service", *key);
 
         LIST_FOREACH(command, commands)
-            if (!strstr(command->value, "MAINPID"))
+            if (strstr(command->value, "pid") || !runs_system_program(command->value))
                 return true;
     }
     return false;

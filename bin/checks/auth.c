@@ -2,6 +2,7 @@
 
 #include "../munged.h"
 #include "base/path.h"
+#include "base/user.h"
 #include "checks.h"
 #include "systemd/environment.h"
 
@@ -72,10 +73,22 @@ void auth_rejection(Node *node, const Auth *auth, const char *peer, const char *
               .advisory = advisory);
 }
 
+/* Root reads any key, but the daemon may run as another user. An ACL shows in the group's bits. */
+static bool is_closed_to_daemon(const Node *node, const struct stat *key) {
+    const char *name = unit_value(&node->unit, "Service", "User");
+    const struct passwd *user;
+
+    return geteuid() == 0 && name && !unit_value(&node->unit, "Service", "AmbientCapabilities") &&
+           !strpbrk(node->service.prefix, "+!") && !(key->st_mode & (S_IRGRP | S_IROTH)) &&
+           user_lookup(name, &user) == 0 && user->pw_uid != 0 && user->pw_uid != key->st_uid;
+}
+
 static bool key_is_usable(Node *node, const Auth *auth) {
     struct stat status;
     int r = file_stat(auth->path, &status);
 
+    if (r == 0 && is_closed_to_daemon(node, &status) && !node_daemon(node))
+        r = -EACCES;
     if (r == -EACCES)
         auth_failure(node, auth, r, strerror(-r));
     else if (r < 0)

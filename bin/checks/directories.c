@@ -39,11 +39,21 @@ static bool spool_is_usable(Node *node, const char *spool) {
     return false;
 }
 
-/* With "+", slurmd is outside the unit's sandbox, and we are in it. */
+/* A sandbox makes things read-only. A shell may be in one of its own, and "+" takes slurmd out of the unit's.
+ */
+static bool shares_mounts_with_slurmd(const Node *node) {
+    struct stat own, init;
+
+    if (node->order->caller != CALLER_SHELL)
+        return !strchr(node->service.prefix, '+');
+    return stat("/proc/self/ns/mnt", &own) == 0 && stat("/proc/1/ns/mnt", &init) == 0 &&
+           own.st_ino == init.st_ino;
+}
+
 static bool spool_is_writable(Node *node, const char *spool) {
     const char *place = file_exists(spool) ? spool : path_parent(path_tidy(spool));
 
-    if (strchr(node->service.prefix, '+') || !file_is_read_only(place))
+    if (!file_is_read_only(place) || !shares_mounts_with_slurmd(node))
         return true;
     path_failure(node, spool, -EROFS,
                  (Finding){CAUSE_DIRECTORY_MISSING, arena_printf("SlurmdSpoolDir, %s,", spool),

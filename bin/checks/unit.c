@@ -75,8 +75,6 @@ void check_unit(Node *node) {
               .advisory = node->order->caller != CALLER_SHELL);
         return;
     }
-    node->report->prepares = unit_value(&node->unit, "Service", "ExecStartPre");
-
     /* In the other forms, the first word need not be the same in systemd's answer. */
     if (r == 0 && node->service.direct && *node->service.words.items[0] == '/' &&
         !strchr(node->service.prefix, '@'))
@@ -89,7 +87,7 @@ void check_unit(Node *node) {
 
     const Service *service = &node->service;
     node->known |= FACT_UNIT;
-    node->guessing = is_confined(node);
+    node->guessing = node->confined = is_confined(node);
     node->environment = environment_inherited(node);
     node->program_path = service_program(service, "");
     r = environment_of_unit(&node->unit, manager_version, &node->environment, &culprit);

@@ -43,7 +43,7 @@ Service service_from_unit(const Unit *unit) {
         return service;
 
     const char *text = service.exec_line->value;
-    service.prefix = arena_strndup(text, strspn(text, "-@:+!|"));
+    service.prefix = arena_strndup(text, strspn(text, EXEC_PREFIXES));
     bool understood = syntax_split(text + strlen(service.prefix), ESCAPES_C, &service.words) == 0 &&
                       service.words.count > 0 && commands.count == 1 &&
                       !strings_contain(service.words, ";") && !strchr(service.prefix, '|');

@@ -8,6 +8,8 @@
 /* Of "$" in ExecStart=. A line with more counts as unreadable, and has no words. */
 #define SERVICE_VARIABLES_MAX 32
 
+#define EXEC_PREFIXES "-@:+!|"
+
 typedef struct Service {
     Daemon daemon;
     const char *type;            /* with the default filled in */

@@ -345,3 +345,20 @@ node_state_has() { lab on ctl scontrol show node node | grep -q "State=.*$1"; }
     within 40 node_state_has POWERING_DOWN
     diagnosed fail node-power-state
 }
+
+@test "slurm-key-permissions: root can read the key, but sackd's user cannot" {
+    export UNIT=sackd
+    cluster
+    auth_slurm
+    disable_unit "$NODE" slurmd
+    enable_unit "$NODE" sackd
+    echo SACKD_OPTIONS=--conf-server=ctl >"$NODE/etc/default/sackd"
+    chown 0:0 "$NODE/etc/slurm/slurm.key"
+    settings TimeoutSec=1
+    boot
+    gives_up
+    held slurm-key-permissions
+    diagnosed fail slurm-key-permissions --unit=sackd
+    on_node chown slurm /etc/slurm/slurm.key
+    within 15 unit_is active
+}

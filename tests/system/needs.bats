@@ -201,6 +201,7 @@ add_address() {
     held directory-missing
     on_node mount -o remount,rw /mnt
     serves
+    on_node systemd-run --wait -p ProtectSystem=strict slurmd-wait-ready check
 }
 
 # bats test_tags=every-suite

@@ -79,6 +79,49 @@ job_outlives_slurmd() {
     serves 45
 }
 
+@test "but not while that could end a slurmd that someone has started by hand" {
+    cluster
+    local_config
+    options -N typo
+    override "$NODE" slurmd '[Service]' 'ExecStartPre=-/usr/bin/pkill -x slurmd'
+    settings TimeoutSec=1
+    boot
+    gives_up
+    on_node 'slurmd >/dev/null 2>&1'
+    sleep 35
+    refute journal_has 'Trying the start again'
+    refute no_slurmd
+}
+
+# stays_calm LINE...: with that override every start fails, and the tries die down
+stays_calm() {
+    cluster
+    local_config
+    echo NoSuchKeyword=1 >>"$NODE/etc/slurm/slurm.conf"
+    override "$NODE" slurmd '[Service]' "$@"
+    boot
+    sleep 20
+    (($(on_node journalctl -u slurmd | grep -cE 'Trying the start again|starting the unit') <= 2))
+}
+
+# bats test_tags=every-suite
+@test "a slurmd that always dies under Restart= causes no loop" { stays_calm Restart=on-failure; }
+@test "nor does an ExecStartPre= that always fails" { stays_calm ExecStartPre=/bin/false; }
+@test "nor one that ends the watcher first" { stays_calm 'ExecStartPre=-/usr/bin/pkill slurmd' ExecStartPre=/bin/false; }
+
+@test "slurmd outlives a reconfigure that fails where no command needs its PID file" {
+    cluster
+    local_config
+    exec_start /usr/sbin/slurmd Type=forking 'ExecStartPost=/usr/bin/logger started'
+    boot
+    serves
+    echo NoSuchKeyword=1 >>"$NODE/etc/slurm/slurm.conf"
+    on_node systemctl reload slurmd
+    sleep 2
+    unit_is active
+    within 5 one_tracked_slurmd
+}
+
 # held_by_controller LINE...: a configless node with that override, whose first start has been failed
 held_by_controller() {
     cluster
@@ -119,6 +162,15 @@ held_by_controller() {
     within 15 journal_has 'repeated too quickly'
     lab on ctl systemctl start slurmctld
     serves 15
+}
+
+@test "a unit with mounts of its own stays held until the controller is back" {
+    held_by_controller '[Service]' BindReadOnlyPaths=/srv
+    sleep 5
+    unit_is failed
+    no_slurmd
+    lab on ctl systemctl start slurmctld
+    serves
 }
 
 @test "munge is started with its new key although it has reached its start limit" {

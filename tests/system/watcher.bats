@@ -338,3 +338,18 @@ is_traced() { on_node "grep -q '^TracerPid:.[1-9]' /proc/$1/status"; }
     on_node "kill $(UNIT=$watcher unit MainPID); sleep 0.5; touch /run/go"
     serves 15
 }
+
+@test "in observe mode the watcher starts nothing" {
+    cluster
+    local_config
+    disable_unit "$CTL" slurmctld
+    settings Mode=observe
+    boot
+    warned controller-unreachable
+    echo NoSuchKeyword=1 >>"$NODE/etc/slurm/slurm.conf"
+    on_node systemctl restart slurmd || true
+    gives_up
+    on_node sed -i /NoSuchKeyword/d /etc/slurm/slurm.conf
+    within 5 nothing_resident
+    no_slurmd
+}
