@@ -5,9 +5,14 @@ static bool enforces(const Order *order) {
     return order->caller == CALLER_SHELL || order->settings.mode == MODE_ENFORCE;
 }
 
+static bool nothing_runs(Node *node) {
+    return node_census(node)->count == 0 && !node_census(node)->has_jobs;
+}
+
 static bool holds_start(Node *node, const Finding *finding, Treatment treatment) {
     CauseClass class = cause_info(finding->cause)->class;
-    bool gate_agrees = node->confined && finding->cause == node->memory->held_for;
+    /* We may never see this clear, so it holds only as long as policy_allows_try() is a way out. */
+    bool gate_agrees = node->confined && finding->cause == node->memory->held_for && nothing_runs(node);
     bool by_default = (class == CLASS_HOLDS || (class == CLASS_CONTROLLER && node->configless)) &&
                       !finding->advisory && (!node->guessing || finding->certain || gate_agrees);
 
@@ -58,9 +63,13 @@ State policy_judge(Node *node, const Finding *finding) {
 }
 
 bool policy_allows_try(Node *node) {
-    /* The site's ExecStartPre= may make what is missing. It may also kill whatever of Slurm still runs. */
-    return (node->confined || unit_value(&node->unit, "Service", "ExecStartPre")) &&
-           node_census(node)->count == 0 && !node_census(node)->has_jobs;
+    const Result *failure = report_first(node->report, STATE_FAIL);
+
+    /* The site's ExecStartPre= may make what is missing. It may also kill whatever of Slurm still runs, and a
+     * start pulls in a munge that someone has stopped. */
+    bool prepares =
+        unit_value(&node->unit, "Service", "ExecStartPre") && failure && failure->cause != CAUSE_MUNGE_DOWN;
+    return (node->confined || prepares) && nothing_runs(node);
 }
 
 static bool restarts_with(const Unit *unit, const char *other) {

@@ -21,9 +21,12 @@ static void on_crash(int number) {
     _exit(0);
 }
 
-static void hold_begin(Waiter *waiter, usec_t deadline) {
+static void hold_begin(Waiter *waiter, usec_t deadline, bool was_enabled) {
     announce_deadline(deadline + TIMEOUT_MARGIN);
-    waiter->memory->was_enabled = manager_unit_enablement(waiter->order.unit) == UNIT_ENABLED;
+
+    /* A start by Restart= is nobody's wish, and must not hide that the unit has been disabled. */
+    waiter->memory->was_enabled = manager_unit_enablement(waiter->order.unit) == UNIT_ENABLED ||
+                                  (was_enabled && waiter->state.restarts > 0);
     memory_save(waiter->order.unit, waiter->memory, PHASE_HELD);
 }
 
@@ -32,7 +35,9 @@ static bool gate_wait(Waiter *waiter) {
     const char *unit = waiter->order.unit;
     usec_t deadline = waiter->began + waiter->order.settings.timeout;
     usec_t first_deadline = MAX(deadline, now() + FIRST_LOOK);
+    bool was_enabled = waiter->memory->was_enabled;
 
+    waiter->memory->was_enabled = false;
     announce_deadline(now() + FIRST_LOOK + TIMEOUT_MARGIN);
     if (!waiter_look(waiter, first_deadline) ||
         (waiter->failure && !waiter->order.state && !waiter_heed_manager(waiter, first_deadline))) {
@@ -51,7 +56,7 @@ static bool gate_wait(Waiter *waiter) {
         if (!waiter->failure && due == FOREVER)
             return true;
         if (!holding)
-            hold_begin(waiter, deadline);
+            hold_begin(waiter, deadline, was_enabled);
         holding = true;
         waiter_pause(waiter, MIN(due, deadline));
         if (!waiter_look(waiter, deadline))
@@ -78,7 +83,6 @@ int verb_gate(const Arguments *arguments) {
     memory->held_for = CAUSE_NONE;
     if (!cleared) {
         contact_forget(&memory->contact);
-        memory->was_enabled = false;
         /* After the watcher, see the situation as it does, and keep what it has learnt of how slow things
          * are. */
         if (memory->phase == PHASE_CLEARED || memory->phase == PHASE_RETRIED)

@@ -22,8 +22,8 @@ typedef struct Watch {
     usec_t start_seen; /* the unit's start that the rest is about */
     bool was_active;
     bool was_enabled;
-    bool held;        /* by a check, so there is no reason to wait once that passes */
-    bool quick_try;   /* the failure may have been chance */
+    bool held;        /* by a check of our own, so there is no reason to wait once that passes */
+    bool quick_try;   /* the reason for the failure may be gone already */
     usec_t requested; /* our latest start, or 0 */
     usec_t retry_at, retry_after;
     usec_t wanted_until; /* when to ask again whether the unit has been disabled */
@@ -48,18 +48,20 @@ static void start_review(Watch *watch) {
     watch->start_seen = state->start_began;
     memory_load(watch->waiter.order.unit, memory);
     memory->repaired_key = memory->repaired_key ?: repaired;
+    if (memory->was_enabled && (memory_is_current(watch) || memory->phase == PHASE_HELD))
+        watch->was_enabled = true;
     if (!memory_is_current(watch)) {
         contact_forget(&memory->contact);
         memory->phase = PHASE_NONE;
         memory->situation = watch->requested ? memory->situation : 0;
     }
-    watch->was_enabled = watch->was_enabled || (memory->phase != PHASE_NONE && memory->was_enabled);
 
     /* A daemon that exits has a reason that is still there. A signal or a timeout deserves one quick try. */
     bool exited = streq(state->result, "exit-code") || streq(state->result, "protocol");
-    watch->held = memory->phase == PHASE_HELD;
+    watch->held = false;
     watch->quick_try =
-        !watch->requested && (!exited || memory->phase == PHASE_NONE || memory->phase == PHASE_FAULTED);
+        memory->phase == PHASE_HELD ||
+        (!watch->requested && (!exited || memory->phase == PHASE_NONE || memory->phase == PHASE_FAULTED));
     watch->retry_at = now() + watch->retry_after;
 }
 
@@ -100,7 +102,8 @@ static bool is_still_wanted(Watch *watch) {
     return false;
 }
 
-static bool unit_start(Watch *watch) {
+/* `mended` tells a start that something speaks for from one that is only due. */
+static bool unit_start(Watch *watch, bool mended) {
     Waiter *waiter = &watch->waiter;
     const char *unit = waiter->order.unit;
     UnitState state;
@@ -123,7 +126,7 @@ static bool unit_start(Watch *watch) {
     waiter->memory->was_enabled = watch->was_enabled;
     waiter->memory->requested = watch->requested = now();
     waiter->memory->retry_after = watch->retry_after =
-        cleared || watch->quick_try ? RETRY_FIRST : MIN(2 * watch->retry_after, RETRY_MAX);
+        mended ? RETRY_FIRST : MIN(2 * watch->retry_after, RETRY_MAX);
     memory_save(unit, waiter->memory, waiter->failure ? PHASE_RETRIED : PHASE_CLEARED);
 
     /* Starts that were held must not use up the site's start limit, nor its RestartSec= delay this one. */
@@ -147,7 +150,7 @@ static bool start_await(Watch *watch) {
     waiter_look(waiter, FOREVER);
     announce_changes(waiter);
     watch->held = watch->held || waiter->failure;
-    if (waiter->order.settings.mode != MODE_ENFORCE && !watch->held)
+    if (waiter->order.settings.mode != MODE_ENFORCE && !watch->held && memory->phase != PHASE_HELD)
         return false;
 
     bool repairs = waiter->report->repair.kind != REPAIR_NONE;
@@ -159,7 +162,7 @@ static bool start_await(Watch *watch) {
     bool mended = !waiter->failure &&
                   (watch->held || watch->quick_try || waiter->report->situation != memory->situation);
     if (due == FOREVER && (mended || now() >= retry_at))
-        return is_still_wanted(watch) && unit_start(watch);
+        return is_still_wanted(watch) && unit_start(watch, mended);
 
     announce_status(0, waiter->failure
                            ? status_waiting(waiter)

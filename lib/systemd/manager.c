@@ -157,8 +157,10 @@ static int question_state(sd_bus *bus, const char *unit, Answer *answer) {
     if (commands_next(commands_open(bus, path, "ExecStart"), &command) &&
         !list_pack(command.words, &state->command))
         state->command.count = 0;
-    if (streq(active, "activating"))
+    if (streq(active, "activating")) {
         property_read(bus, path, "Unit", "SubState", "s", &sub, NULL);
+        property_read(bus, path, "Service", "NRestarts", "u", &state->restarts, NULL);
+    }
     if (!streq(result, "success")) {
         failed_step_find(bus, path, "ExecStartPre", state);
         failed_step_find(bus, path, "ExecStartPost", state);

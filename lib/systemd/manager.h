@@ -25,6 +25,7 @@ typedef struct UnitState {
     usec_t start_began;      /* of the latest start, or 0 */
     usec_t start_began_wall; /* the same on the wall clock */
     bool start_succeeded;
+    uint32_t restarts;     /* by Restart=, if it is activating */
     bool awaits_restart;   /* RestartSec= is running */
     char failed_step[256]; /* a sentence, if a command of the site's ended the latest start */
     PackedList command;    /* the ExecStart= that systemd has loaded; empty if it is too long */

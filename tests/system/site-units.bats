@@ -164,6 +164,47 @@ held_by_controller() {
     serves 15
 }
 
+# bats test_tags=every-suite
+@test "nor does Restart= hide that the unit has been disabled" {
+    cluster
+    local_config
+    settings TimeoutSec=1 Path=/run/go
+    override "$NODE" slurmd '[Unit]' StartLimitIntervalSec=600 StartLimitBurst=3 \
+        '[Service]' Restart=on-failure RestartSec=2 'ExecStopPost=/bin/rm -f /etc/systemd/system/multi-user.target.wants/slurmd.service'
+    boot
+    within 30 journal_has 'repeated too quickly'
+    on_node touch /run/go
+    within 10 nothing_resident
+    no_slurmd
+}
+
+@test "a fault that only the gate sees does not defeat the start limit" {
+    held_by_controller '[Unit]' StartLimitIntervalSec=600 StartLimitBurst=3 \
+        '[Service]' Restart=on-failure RestartSec=5 ReadOnlyPaths=/var/lib/slurm
+    on_node systemctl stop slurmd
+    lab on ctl systemctl start slurmctld
+    within 10 lab on ctl sinfo
+    on_node 'systemctl reset-failed; systemctl start --no-block slurmd'
+    within 40 journal_has 'repeated too quickly'
+}
+
+@test "under a job, a unit with mounts of its own is not held by what the watcher cannot see" {
+    cluster
+    mkdir "$NODE"/srv/{real,seen}
+    cp "$CTL"/etc/slurm/*.conf "$NODE/srv/real/"
+    options -f /srv/seen/slurm.conf
+    override "$NODE" slurmd '[Service]' BindReadOnlyPaths=/srv/real:/srv/seen
+    settings TimeoutSec=1
+    boot
+    within 15 node_is_idle
+    start_long_job
+    on_node 'mv /srv/real/slurm.conf /root/; systemctl restart --no-block slurmd'
+    within 15 journal_has 'Failing this start'
+    on_node mv /root/slurm.conf /srv/real/
+    within 80 unit_is active
+    job_finishes
+}
+
 @test "a unit with mounts of its own stays held until the controller is back" {
     held_by_controller '[Service]' BindReadOnlyPaths=/srv
     sleep 5
