@@ -118,7 +118,8 @@ static bool unit_start(Watch *watch, bool mended) {
         state.awaits_restart != waiter->state.awaits_restart)
         return true;
 
-    bool cleared = watch->held && !waiter->failure;
+    /* The gate's word counts only once, as its hold may be one that we cannot see and that never clears. */
+    bool cleared = (watch->held || (waiter->memory->held_for && !watch->requested)) && !waiter->failure;
     announce_event(unit, LOG_NOTICE,
                    cleared ? "Nothing holds the start any more; starting the unit."
                            : "Trying the start again.");
